@@ -1,0 +1,57 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<application>
+    <name>emotionModule_gazebo</name>
+    <description>With iCub in Gazebo, which has cameras but no face.</description>
+
+    <module>
+        <name>emotion-module</name>
+        <parameters>run --robot icubSim --camera /icubSim/cam/left/rgbImage:o</parameters>
+        <node>localhost</node>
+    </module>
+    <module>
+        <name>emotionInterface</name>
+        <parameters>--name /icubSim/face/emotions --context faceExpressions --from emotions.ini</parameters>
+        <node>localhost</node>
+    </module>
+    <module>
+        <name>emotion-module</name>
+        <parameters>face --name /emotionFace</parameters>
+        <node>localhost</node>
+    </module>
+    <module>
+        <name>yarpview</name>
+        <parameters>--name /emotionView/camera --x 0 --y 0 --w 640 --h 480</parameters>
+        <node>localhost</node>
+    </module>
+    <module>
+        <name>yarpview</name>
+        <parameters>--name /emotionView/face --x 660 --y 0 --w 400 --h 480</parameters>
+        <node>localhost</node>
+    </module>
+
+    <connection>
+        <from>/icubSim/cam/left/rgbImage:o</from>
+        <to>/emotionModule/image:i</to>
+        <protocol>fast_tcp</protocol>
+    </connection>
+    <connection>
+        <from>/emotionModule/face:o</from>
+        <to>/icubSim/face/emotions/in</to>
+        <protocol>tcp</protocol>
+    </connection>
+    <connection>
+        <from>/icubSim/face/emotions/out</from>
+        <to>/emotionFace/raw:i</to>
+        <protocol>tcp</protocol>
+    </connection>
+    <connection>
+        <from>/emotionModule/image:o</from>
+        <to>/emotionView/camera</to>
+        <protocol>fast_tcp</protocol>
+    </connection>
+    <connection>
+        <from>/emotionFace/image:o</from>
+        <to>/emotionView/face</to>
+        <protocol>fast_tcp</protocol>
+    </connection>
+</application>

@@ -1,0 +1,1 @@
+"""Whom the robot attends to, and which face it shows."""

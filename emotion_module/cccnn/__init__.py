@@ -1,0 +1,1 @@
+"""The Cross-Channel CNN recogniser."""

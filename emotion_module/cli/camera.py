@@ -1,0 +1,28 @@
+"""`emotion-module camera`."""
+
+import time
+from argparse import Namespace
+from contextlib import closing, suppress
+
+from emotion_module.cli.options import Parser
+from emotion_module.robot.bindings import require_yarp
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.add_argument("--source", help="as for analyze; a file repeats (the sample clip)")
+    parser.add_argument("--name", default="/emotionCamera", help="the port (/emotionCamera)")
+
+
+def run(arguments: Namespace) -> int:
+    require_yarp()
+    from emotion_module.media.playback import play
+    from emotion_module.media.sample_clip import sample_clip
+    from emotion_module.robot.ports import Stamp
+    from emotion_module.robot.yarp_network import YarpNetwork
+
+    with suppress(KeyboardInterrupt), closing(YarpNetwork()) as network:
+        frames = play(arguments.source or sample_clip(), network.now, time.sleep, loop=True)
+        port = network.open_image_output(arguments.name)
+        for count, (frame, _) in enumerate(frames):
+            port.write(frame, Stamp(count, time.time()))
+    return 0

@@ -1,0 +1,33 @@
+"""`emotion-module face`."""
+
+from argparse import Namespace
+from contextlib import closing, suppress
+
+from emotion_module.cli.options import Parser
+from emotion_module.display.led_codes import HEADS
+from emotion_module.robot.bindings import require_yarp
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.add_argument(
+        "--name", default="/emotionFace", help="opens NAME/raw:i and NAME/image:o (/emotionFace)"
+    )
+    parser.add_argument(
+        "--head",
+        type=str.lower,
+        choices=HEADS,
+        default="classic",
+        help="rfe if emotionInterface runs with emotions_rfe.ini (classic)",
+    )
+
+
+def run(arguments: Namespace) -> int:
+    require_yarp()
+    from emotion_module.robot.yarp_network import YarpNetwork
+    from emotion_module.sim.virtual_face import VirtualFace
+
+    with suppress(KeyboardInterrupt), closing(YarpNetwork()) as network:
+        face = VirtualFace(network, arguments.name, arguments.head)
+        while True:
+            face.step()
+    return 0

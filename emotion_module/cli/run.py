@@ -1,0 +1,32 @@
+"""`emotion-module run`."""
+
+import logging
+import os
+from argparse import Namespace
+
+from emotion_module.cli.options import Parser, given_settings
+from emotion_module.robot.bindings import require_yarp
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.add_argument("--context", default="emotionModule", help="ResourceFinder context")
+    parser.add_argument("--from", dest="ini", default="emotionModule.ini", help="settings file")
+    parser.add_settings(module=True)
+
+
+def run(arguments: Namespace) -> int:
+    try:
+        require_yarp()
+        from emotion_module.pipeline import Pipeline
+        from emotion_module.robot.context import load_settings
+        from emotion_module.robot.rf_module import EmotionRFModule
+
+        settings, folders = load_settings(
+            arguments.context, arguments.ini, given_settings(arguments)
+        )
+        EmotionRFModule(Pipeline(settings), folders).run()
+    except KeyboardInterrupt:
+        pass  # stopped while starting
+    logging.shutdown()
+    # A normal exit would wait for, or crash on, a port that a frozen peer holds open.
+    os._exit(0)

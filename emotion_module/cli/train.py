@@ -1,0 +1,52 @@
+"""`emotion-module train`."""
+
+import importlib
+import importlib.util
+import os
+from argparse import Namespace
+from pathlib import Path
+
+from emotion_module.cli.options import Parser, check_outputs, positive
+from emotion_module.errors import UserError, unknown_name
+from emotion_module.resources import MODELS
+
+# Each has a file in `training`, whose `train(job)` makes it.
+KINDS = ("cccnn", "paper", "follower", "shape", "units", "finetune")
+RECIPES = MODELS / "recipes"
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.add_argument("recipe", help="a YAML file, or the name of a shipped recipe")
+    parser.add_argument("--data", type=Path, default=Path(), help="holds the recipe's folders (.)")
+    parser.add_argument("--output", type=Path, help="the model to write (WORK/RECIPE.onnx)")
+    parser.add_argument("--work", type=Path, help="for checkpoints, which resume (runs/RECIPE)")
+    parser.add_argument("--threads", type=positive(int, 256), default=min(os.cpu_count() or 1, 8))
+
+
+def run(arguments: Namespace) -> int:
+    if not all(map(importlib.util.find_spec, ("torch", "onnx"))):
+        raise UserError("training needs PyTorch and onnx: in the clone, pip install '.[train]'")
+    import cv2
+    import torch
+
+    from emotion_module.training.recipe import Job, read_recipe
+
+    path = Path(arguments.recipe)
+    if not path.is_file() and (RECIPES / f"{path}.yaml").is_file():
+        path = RECIPES / f"{path}.yaml"
+    recipe = read_recipe(path)
+    if recipe.kind not in KINDS:
+        raise UserError(f"{path}: {unknown_name('kind', recipe.kind, KINDS)}")
+    if not arguments.data.is_dir():
+        raise UserError(f"the data folder {arguments.data} does not exist")
+    work = arguments.work or Path("runs", path.stem)
+    output = (
+        arguments.output or work / f"{path.stem}.{'yaml' if recipe.kind == 'units' else 'onnx'}"
+    )
+    check_outputs([output], [path, recipe.base])
+    cv2.setNumThreads(1)
+    torch.set_num_threads(arguments.threads)
+    trainer = importlib.import_module(f"emotion_module.training.{recipe.kind}")
+    trainer.train(Job(recipe, arguments.data, work, output))
+    print(f"wrote {output}")
+    return 0

@@ -1,0 +1,1 @@
+"""Overlays, plots and the drawing of the robot's face."""

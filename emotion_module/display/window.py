@@ -1,0 +1,34 @@
+"""A window on the desktop. It uses Tk, because headless OpenCV has no windows."""
+
+from emotion_module.arrays import Image
+
+
+class NoDisplayError(Exception):
+    pass
+
+
+class Window:
+    def __init__(self, title: str) -> None:
+        try:
+            import tkinter
+        except ImportError:
+            raise NoDisplayError("this Python has no tkinter") from None
+        try:
+            self._root = tkinter.Tk()
+        except tkinter.TclError:
+            raise NoDisplayError("there is no display") from None
+        self.is_open = True
+        self._root.title(title)
+        self._root.protocol("WM_DELETE_WINDOW", self._dismiss)
+        for key in ("q", "<Escape>"):
+            self._root.bind(key, self._dismiss)
+        self._picture = tkinter.PhotoImage()
+        tkinter.Label(self._root, image=self._picture, borderwidth=0).pack()
+
+    def show(self, image_rgb: Image) -> None:
+        height, width = image_rgb.shape[:2]
+        self._picture.configure(data=b"P6 %d %d 255\n" % (width, height) + image_rgb.tobytes())
+        self._root.update()
+
+    def _dismiss(self, *_: object) -> None:
+        self.is_open = False

@@ -1,0 +1,1 @@
+"""Scoring the pipeline on labelled data."""

@@ -1,0 +1,47 @@
+"""Scores as text."""
+
+from typing import Any
+
+from emotion_module.evaluation.protocols import PAPER
+
+MAX_PEOPLE_LISTED = 60
+TITLES = {
+    "valence": "valence, most probable",
+    "label": "valence, as the robot decides",
+    "emotions": "basic emotion, most probable",
+}
+
+
+def rate_line(name: str, rate: dict[str, Any]) -> str:
+    low, high = rate["interval"]
+    return f"  {name:<16} {rate['accuracy']:6.1%}  ({low:.1%} to {high:.1%}, n={rate['count']})"
+
+
+def describe_scores(condition: str, scores: dict[str, Any]) -> str:
+    lines = [f"== {condition.replace('_', ' ')} (95% intervals)"]
+    for key, scored in scores.items():
+        lines += [TITLES[key], rate_line("accuracy", scored)]
+        lines.append(f"  {'balanced':<16} {scored['balanced_accuracy']:6.1%}")
+        lines += [rate_line(f"  {name}", rate) for name, rate in scored["recall"].items()]
+    people = scores["valence"]["people"]
+    if len(people) > MAX_PEOPLE_LISTED:
+        lines.append(f"the {len(people)} people's own results are in the JSON")
+    elif people:
+        lines += ["valence by person", *(rate_line(name, rate) for name, rate in people.items())]
+    return "\n".join(lines)
+
+
+def describe_protocol(training: str, test: str, figures: dict[str, Any]) -> str:
+    accuracy, balanced = figures["accuracy"], figures["balanced_accuracy"]
+
+    def spread(figure: dict[str, Any]) -> str:
+        return f"{100 * figure['mean']:.1f} +- {100 * figure['deviation']:.1f}"
+
+    return "\n".join(
+        [
+            f"{'':<7}{'train, test':<34}accuracy",
+            f"{'ours':<7}{f'{training}, {test}':<34}{spread(accuracy)}"
+            f"   (balanced {spread(balanced)}; {len(accuracy['runs'])} repeats)",
+            *(f"{'paper':<7}{', '.join(pair):<34}{m} +- {d}" for pair, (m, d) in PAPER.items()),
+        ]
+    )

@@ -1,0 +1,55 @@
+"""Reading users' text files, and writing files so that a failure never damages an old one."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from emotion_module.errors import UserError
+
+MAX_TEXT_BYTES = 256 * 2**20
+
+
+def read_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> str:
+    try:
+        if path.stat().st_size > max_bytes:
+            raise UserError(f"{path} is larger than the limit of {max_bytes // 2**20} MB")
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise UserError(f"{path} is not UTF-8 text; save it as UTF-8") from None
+    except OSError as error:
+        raise UserError(f"cannot read {path}: {error.strerror}") from None
+
+
+def read_yaml(path: Path, version: int) -> dict[str, Any]:
+    """A YAML mapping with lower-case keys, less its `version`, which may be left out."""
+    try:
+        content = yaml.safe_load(read_text(path, max_bytes=2**20))
+    except yaml.YAMLError as error:
+        raise UserError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
+    if not isinstance(content, dict):
+        raise UserError(f"{path} must hold 'key: value' lines")
+    mapping = {str(key).strip().lower(): value for key, value in content.items()}
+    found = mapping.pop("version", version)
+    if str(found) != str(version):
+        raise UserError(f"{path} has format version {found}; this release reads {version}")
+    return mapping
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A path to write to, which takes the place of `path` only once the block succeeds."""
+    if path.exists() and not path.is_file():
+        yield path  # a pipe or a device cannot be replaced, and a folder fails when opened
+        return
+    target = path.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    partial = target.with_name(f".{target.stem}.{os.getpid()}.partial{path.suffix}")
+    try:
+        yield partial
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)

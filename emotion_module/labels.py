@@ -1,0 +1,27 @@
+"""The names of emotions, valences and action units, and the CCCNN paper's grouping by valence."""
+
+from collections.abc import Mapping
+
+EMOTIONS = ("neutral", "happiness", "surprise", "sadness", "anger", "disgust", "fear", "contempt")
+VALENCES = ("positive", "negative", "neutral")
+VALENCE_OF = {
+    "neutral": "neutral",
+    **dict.fromkeys(("positive", "happiness", "surprise"), "positive"),
+    **dict.fromkeys(("negative", "sadness", "anger", "disgust", "fear", "contempt"), "negative"),
+}
+# FACS units; L and R are the person's own left and right.
+ACTION_UNITS = (
+    *("AU1", "AU2", "AU2L", "AU2R", "AU4", "AU5", "AU6", "AU7", "AU9", "AU10"),
+    *("AU12", "AU12L", "AU12R", "AU15", "AU16", "AU17", "AU25", "AU26", "AU43", "AU45", "AU46"),
+)
+
+
+def group_by_valence(probabilities: Mapping[str, float]) -> dict[str, float]:
+    valence = dict.fromkeys(VALENCES, 0.0)
+    for label, probability in probabilities.items():
+        valence[VALENCE_OF[label]] += probability
+    return valence
+
+
+def most_probable(probabilities: Mapping[str, float]) -> str:
+    return max(probabilities, key=probabilities.__getitem__)

@@ -1,0 +1,1 @@
+"""Frame sources and result files."""

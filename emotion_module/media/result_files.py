@@ -1,0 +1,49 @@
+"""Results as JSON lines or CSV."""
+
+import csv
+import json
+from collections.abc import Callable
+from typing import Any, TextIO
+
+from emotion_module.labels import ACTION_UNITS, EMOTIONS, VALENCES
+
+Record = dict[str, Any]
+
+CSV_COLUMNS = (
+    *("source", "frame", "time", "attended", "expression"),
+    *("id", "x", "y", "width", "height", "label"),
+    *(f"valence_{valence}" for valence in VALENCES),
+    *EMOTIONS,
+)
+
+
+def as_spreadsheet_text(text: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def json_lines(file: TextIO) -> Callable[[Record], object]:
+    return lambda record: file.write(json.dumps(record) + "\n")
+
+
+def csv_rows(file: TextIO, with_units: bool) -> Callable[[Record], object]:
+    """A row for each face, or one with no face's columns for a frame without any."""
+    columns = (*CSV_COLUMNS, *(ACTION_UNITS if with_units else ()), "version")
+    writer = csv.DictWriter(file, columns, extrasaction="ignore")
+    writer.writeheader()
+
+    def write(record: Record) -> None:
+        shared = {**record, "source": as_spreadsheet_text(record["source"])}
+        writer.writerows([{**shared, **_flat(face)} for face in record["faces"]] or [shared])
+
+    return write
+
+
+def _flat(face: Record) -> Record:
+    return {
+        **face,
+        **dict(zip(("x", "y", "width", "height"), face["box"], strict=True)),
+        **{f"valence_{name}": value for name, value in face["valence"].items()},
+        **face.get("emotions", {}),
+        **face.get("action_units", {}),
+    }

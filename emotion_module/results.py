@@ -1,0 +1,61 @@
+"""What the pipeline says about a frame."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from emotion_module.arrays import Array
+from emotion_module.vision.pose import Box
+
+RESULT_VERSION = 1
+DECIMALS = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """What a recogniser sees in one face. Probabilities sum to 1."""
+
+    valence: dict[str, float]
+    emotions: dict[str, float] | None = None
+    action_units: dict[str, float] | None = None
+    landmarks: list[list[float]] | None = None
+    # What the last layer sees, for fitting a new one.
+    features: Array | None = field(default=None, repr=False, compare=False)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Face(Reading):
+    id: int
+    box: Box
+    label: str  # the steadied valence
+
+    def to_dict(self) -> dict[str, Any]:
+        record: dict[str, Any] = {"id": self.id, "box": list(self.box), "label": self.label}
+        for key in ("valence", "emotions", "action_units"):
+            if values := getattr(self, key):
+                record[key] = {name: round(value, DECIMALS) for name, value in values.items()}
+        if self.landmarks:
+            record["landmarks"] = self.landmarks
+        return record
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    faces: list[Face]
+    attended: int | None  # the id of one of `faces`
+    expression: str
+
+    @property
+    def attended_face(self) -> Face | None:
+        return next((face for face in self.faces if face.id == self.attended), None)
+
+    def to_dict(self, source: str, frame: int, time: float) -> dict[str, Any]:
+        """The record that `analyze` writes and `emotion:o` carries."""
+        return {
+            "source": source,
+            "frame": frame,
+            "time": round(time, 6),
+            "attended": self.attended,
+            "expression": self.expression,
+            "faces": [face.to_dict() for face in self.faces],
+            "version": RESULT_VERSION,
+        }

@@ -1,0 +1,1 @@
+"""The YARP module, its ports and its commands."""

@@ -1,0 +1,48 @@
+"""Keeps the robot's face showing the wanted expression."""
+
+import threading
+
+from emotion_module.behavior.mapping import NEUTRAL
+from emotion_module.robot.ports import CommandOutput
+
+# A command can be lost, and emotionInterface smiles by itself when its board connects.
+RESEND_SECONDS = 1.5
+PARTS = ("leb", "reb", "mou")
+
+
+class FaceClient:
+    """`show` never waits. `flush` does the sending, and may wait on a slow face."""
+
+    def __init__(self, port: CommandOutput) -> None:
+        self._port = port
+        self._wanted = (NEUTRAL, False)
+        self._sent: tuple[tuple[str, bool], int] | None = None
+        self._sent_at = 0.0
+        self._sending = threading.Lock()
+        self.changed = threading.Event()
+
+    @property
+    def expression(self) -> str:
+        return self._wanted[0]
+
+    @property
+    def is_connected(self) -> bool:
+        return self._port.connections > 0
+
+    def show(self, expression: str, eyelids: bool) -> None:
+        if self._wanted != (expression, eyelids):
+            self._wanted = (expression, eyelids)
+            self.changed.set()
+
+    def send_again(self) -> None:
+        self._sent = None
+        self.changed.set()
+
+    def flush(self, now: float) -> None:
+        with self._sending:
+            expression, eyelids = wanted = self._wanted
+            state = (wanted, self._port.connections)
+            if state != self._sent or now - self._sent_at >= RESEND_SECONDS:
+                self._sent, self._sent_at = state, now
+                for part in ("all",) if eyelids else PARTS:
+                    self._port.write(["set", part, expression])

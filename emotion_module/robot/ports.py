@@ -1,0 +1,93 @@
+"""What the module needs of a network. Real YARP and the simulation both provide it."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, Protocol
+
+from emotion_module.arrays import Image
+
+Message = list[Any]  # a Bottle: ints, floats, strings, vocabs and further lists
+Responder = Callable[[Message], Message]
+
+
+class Vocab(str):
+    """Up to four characters that YARP sends as one integer, and shows as `[ok]`."""
+
+
+OK, FAIL = Vocab("ok"), Vocab("fail")
+
+
+class Stamp(NamedTuple):
+    number: int
+    time: float
+
+
+class Frame(NamedTuple):
+    image: Image  # valid until the next read
+    stamp: Stamp | None
+    arrival: float  # by the network's clock
+    sender: str
+
+
+class Port(Protocol):
+    @property
+    def connections(self) -> int: ...
+
+    def close(self) -> None: ...
+
+
+class ImageInput(Port, Protocol):
+    dropped: int  # replaced by a newer frame before being read, or unreadable
+    last_arrival: float | None
+
+    def read(self, timeout: float) -> Frame | None:
+        """The newest frame that has not been read."""
+
+
+class ImageOutput(Port, Protocol):
+    def write(self, image: Image, stamp: Stamp | None = None) -> None:
+        """Never waits; a slow reader misses frames."""
+
+
+class MessageInput(Port, Protocol):
+    def read(self, timeout: float) -> tuple[Message, Stamp | None] | None:
+        """The oldest message that has not been read."""
+
+
+class MessageOutput(Port, Protocol):
+    def write(self, message: Message, stamp: Stamp | None = None) -> None:
+        """Never waits; a slow reader misses messages."""
+
+
+class CommandOutput(Port, Protocol):
+    def write(self, message: Message) -> None:
+        """Waits until every reader has it. One that takes over a second is disconnected."""
+
+
+class Network(Protocol):
+    """Opening a port raises UserError if its name is taken."""
+
+    def now(self) -> float: ...
+
+    def open_image_input(self, name: str) -> ImageInput: ...
+
+    def open_image_output(self, name: str) -> ImageOutput: ...
+
+    def open_message_input(self, name: str) -> MessageInput: ...
+
+    def open_message_output(self, name: str) -> MessageOutput: ...
+
+    def open_command_output(self, name: str) -> CommandOutput: ...
+
+    def serve(self, name: str, respond: Responder) -> Port: ...
+
+    def call(self, name: str, command: Message) -> Message | None:
+        """The reply, or None if none comes in time."""
+
+    def connect(self, source: str, target: str, carrier: str = "tcp") -> bool: ...
+
+    def is_connected(self, source: str, target: str, carrier: str = "tcp") -> bool: ...
+
+    def disconnect(self, source: str, target: str) -> None: ...
+
+    def stay_registered(self) -> None:
+        """Gives this process's ports back to a name server that has lost them."""

@@ -1,0 +1,114 @@
+"""The network protocol on real YARP. Every call to a peer has a deadline."""
+
+import re
+import time
+from typing import Any, Protocol, TypeVar
+
+import yarp
+
+from emotion_module.errors import UserError
+from emotion_module.robot.ports import Message, Responder
+from emotion_module.robot.yarp_camera import YarpImageInput
+from emotion_module.robot.yarp_data import from_bottle, to_bottle
+from emotion_module.robot.yarp_ports import (
+    PEER_TIMEOUT,
+    YarpCommandOutput,
+    YarpImageOutput,
+    YarpMessageInput,
+    YarpMessageOutput,
+    YarpServer,
+)
+from emotion_module.settings import PORT
+
+CALL_TIMEOUT = 5.0
+
+
+class _Wrapper(Protocol):
+    port: Any
+
+
+WrapperT = TypeVar("WrapperT", bound=_Wrapper)
+
+
+def _style(carrier: str = "", timeout: float = PEER_TIMEOUT) -> Any:
+    style = yarp.ContactStyle()
+    style.carrier, style.timeout, style.quiet = carrier, timeout, True
+    return style
+
+
+class YarpNetwork:
+    def __init__(self) -> None:
+        yarp.Network.init()
+        server = yarp.Network.getNameServerName()
+        # checkNetwork() is true even when no name server is configured.
+        if not self.exists(server):
+            raise UserError(
+                f"no YARP name server answers as {server}; start 'yarpserver', or point to a "
+                "running one with 'yarp conf HOST PORT'"
+            )
+        self._opened: list[_Wrapper] = []
+
+    def now(self) -> float:
+        return time.monotonic()
+
+    def open_image_input(self, name: str) -> YarpImageInput:
+        return self.open(YarpImageInput(), name)
+
+    def open_image_output(self, name: str) -> YarpImageOutput:
+        return self.open(YarpImageOutput(), name)
+
+    def open_message_input(self, name: str) -> YarpMessageInput:
+        return self.open(YarpMessageInput(), name)
+
+    def open_message_output(self, name: str) -> YarpMessageOutput:
+        return self.open(YarpMessageOutput(), name)
+
+    def open_command_output(self, name: str) -> YarpCommandOutput:
+        return self.open(YarpCommandOutput(), name)
+
+    def serve(self, name: str, respond: Responder) -> YarpServer:
+        return self.open(YarpServer(respond), name)
+
+    def open(self, wrapper: WrapperT, name: str) -> WrapperT:
+        if not re.fullmatch(PORT, name):
+            raise UserError(f"{name!r} is not a port name, which starts with / and has no spaces")
+        if self.exists(name) or not wrapper.port.open(name):
+            raise UserError(f"cannot open {name}: another program has it; use another --name")
+        self._opened.append(wrapper)
+        return wrapper
+
+    def close(self) -> None:
+        """Closes what is still open; a port that outlives the interpreter crashes it."""
+        while self._opened:
+            self._opened.pop().port.close()
+
+    def exists(self, name: str) -> bool:
+        return yarp.Network.exists(name, _style())
+
+    def call(self, name: str, command: Message) -> Message | None:
+        contact, reply = yarp.Network.queryName(name), yarp.Bottle()
+        style = _style("tcp", CALL_TIMEOUT)
+        answered = contact.isValid() and yarp.Network.write(
+            contact, to_bottle(command), reply, style
+        )
+        return (from_bottle(reply) or None) if answered else None
+
+    def connect(self, source: str, target: str, carrier: str = "tcp") -> bool:
+        # Asking first keeps YARP from logging an error for every try at an absent port.
+        both_there = self.exists(source) and self.exists(target)
+        return both_there and yarp.Network.connect(source, target, _style(carrier))
+
+    def is_connected(self, source: str, target: str, carrier: str = "tcp") -> bool:
+        return self.exists(source) and yarp.Network.isConnected(source, target, _style(carrier))
+
+    def disconnect(self, source: str, target: str) -> None:
+        yarp.Network.disconnect(source, target, _style())
+
+    def stay_registered(self) -> None:
+        contacts = [w.port.where() for w in self._opened[:1]]
+        if all(yarp.Network.queryName(contact.getName()).isValid() for contact in contacts):
+            return
+        # The first port goes last, as it stands for them all in the check above.
+        for wrapper in self._opened[::-1]:
+            if (contact := wrapper.port.where()).isValid():
+                yarp.Network.registerContact(contact)

@@ -1,0 +1,1 @@
+"""Ports, a camera, a face and a clock that need no YARP."""

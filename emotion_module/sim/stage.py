@@ -1,0 +1,80 @@
+"""A camera, the module and a robot face, joined on a network of their own."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Self
+
+from emotion_module.arrays import Image
+from emotion_module.errors import UserError
+from emotion_module.robot.ports import Message, Network, Stamp
+from emotion_module.settings import Settings
+
+FACE_NAME = "/icub/face/emotions"
+CAMERA_PORT = "/icub/cam/left"
+READY_SECONDS = 60.0
+
+
+class Stage(ABC):
+    """The demo and the contract tests drive this, whether YARP is real or simulated."""
+
+    network: Network
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self._frames = 0
+
+    def __enter__(self) -> Self:
+        try:
+            self._start_network_and_face()
+            self.camera = self.network.open_image_output(CAMERA_PORT)
+            self.codes = self.network.open_message_input("/stage/codes:i")
+            self.results = self.network.open_message_input("/stage/emotion:i")
+            self._connect_when_ready(f"{FACE_NAME}/out", "/stage/codes:i")
+            self._start_module()
+            self._connect_when_ready(self.settings.port("emotion:o"), "/stage/emotion:i")
+            self._wait_until(self._is_linked, "the module did not connect to the camera and face")
+        except BaseException:
+            self.close()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def show(self, frame_rgb: Image, time: float) -> None:
+        """Sends one frame from the camera."""
+        self.camera.write(frame_rgb, Stamp(self._frames, time))
+        self._frames += 1
+        self.wait(0)
+
+    def call(self, *command: object) -> Message | None:
+        reply = self.network.call(self.settings.port("rpc"), list(command))
+        self.wait(0)
+        return reply
+
+    @abstractmethod
+    def wait(self, seconds: float) -> None:
+        """Lets time pass, and the module work."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    @abstractmethod
+    def _start_network_and_face(self) -> None: ...
+
+    @abstractmethod
+    def _start_module(self) -> None: ...
+
+    def _is_linked(self) -> bool:
+        status = dict(self.call("status") or [])
+        return status.get("face") == "connected" and status.get("camera") != "disconnected"
+
+    def _connect_when_ready(self, source: str, target: str) -> None:
+        self._wait_until(lambda: self.network.connect(source, target), f"{source} did not open")
+
+    def _wait_until(self, condition: Callable[[], bool], failure: str) -> None:
+        deadline = self.network.now() + READY_SECONDS
+        while not condition():
+            if self.network.now() > deadline:
+                raise UserError(failure)
+            self.wait(0.05)

@@ -1,0 +1,1 @@
+"""Networks, recipes and export. The only package that imports PyTorch."""

@@ -1,0 +1,78 @@
+"""The one cropping and normalising path, shared by training and by every live interface."""
+
+import math
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from emotion_module.arrays import Array, Image
+from emotion_module.vision.pose import Pose
+
+# Bilinear sampling aliases beyond this many source pixels for each output pixel.
+MAX_SAMPLING_STEP = 1.7
+# In grey levels. Keeps a flat patch from being stretched into noise.
+CONTRAST_FLOOR = 1.0
+
+
+class Region(NamedTuple):
+    """A window on a face: its pixels, then its width and downward offset in face sizes."""
+
+    columns: int
+    rows: int
+    width: float
+    down: float = 0.0
+
+    def to_image(self, pose: Pose) -> Array:
+        """The 2x3 map from this window's coordinates to the image's."""
+        step = pose.size * self.width / self.columns
+        corner = pose.moved(-self.width / 2, self.down - self.width * self.rows / self.columns / 2)
+        cos, sin = step * math.cos(pose.roll), step * math.sin(pose.roll)
+        return np.array(((cos, -sin, corner.x), (sin, cos, corner.y)))
+
+
+def to_grey(image: Image) -> Image:
+    return image if image.ndim == 2 else cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
+
+
+def halve(grey: Image) -> Image:
+    rows, columns = grey.shape[0] // 2, grey.shape[1] // 2
+    return cv2.resize(
+        grey[: 2 * rows, : 2 * columns], (columns, rows), interpolation=cv2.INTER_AREA
+    )
+
+
+def crop(image: Image, pose: Pose, region: Region, border: int = cv2.BORDER_REPLICATE) -> Image:
+    """The region, grey and upright. Only the pixels under it are converted."""
+    height, width = image.shape[:2]
+    (cos, _, x), (sin, _, y) = region.to_image(pose).tolist()
+    step = math.hypot(cos, sin)
+    centre_x = x + (cos * region.columns - sin * region.rows) / 2
+    centre_y = y + (sin * region.columns + cos * region.rows) / 2
+    reach_x = (abs(cos) * region.columns + abs(sin) * region.rows) / 2 + 2 * step + 2
+    reach_y = (abs(sin) * region.columns + abs(cos) * region.rows) / 2 + 2 * step + 2
+    left = min(max(int(centre_x - reach_x), 0), width - 1)
+    top = min(max(int(centre_y - reach_y), 0), height - 1)
+    right, bottom = max(int(centre_x + reach_x), left + 1), max(int(centre_y + reach_y), top + 1)
+    grey = to_grey(image[top:bottom, left:right])
+    scale = 1.0
+    while step * scale > MAX_SAMPLING_STEP and min(grey.shape) > 1:
+        grey, scale = halve(grey), scale / 2
+    cos, sin = cos * scale, sin * scale
+    # OpenCV puts whole coordinates at pixel centres, and a Pose puts them at pixel corners.
+    x = (x - left) * scale + (cos - sin - 1) / 2
+    y = (y - top) * scale + (sin + cos - 1) / 2
+    return cv2.warpAffine(
+        grey,
+        np.array(((cos, -sin, x), (sin, cos, y))),
+        (region.columns, region.rows),
+        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+        borderMode=border,
+    )
+
+
+def standardise(grey: Image) -> Array:
+    """Float32 with zero mean and unit deviation, which removes exposure and contrast."""
+    mean, deviation = cv2.meanStdDev(grey)
+    gain = 1 / (deviation.item() + CONTRAST_FLOOR)
+    return cv2.addWeighted(grey, gain, grey, 0, -mean.item() * gain, dtype=cv2.CV_32F)

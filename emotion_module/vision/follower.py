@@ -1,0 +1,59 @@
+"""A small network that says whether a window holds a face, and how to centre it."""
+
+import math
+from pathlib import Path
+from typing import NamedTuple
+
+from emotion_module.arrays import Image
+from emotion_module.model_file import ModelFile
+from emotion_module.resources import MODELS
+from emotion_module.vision.crops import Region, crop, standardise
+from emotion_module.vision.pose import Pose
+
+# A correction below this, in face sizes, leaves nothing for a second look to gain.
+SETTLED_MOVE = 0.06
+MAX_LOOKS = 4
+MAX_ROLL = math.radians(70)
+# The face's size in an image that is already a face crop, as a first guess.
+FACE_SHARE_OF_CROP = 0.87
+
+
+def rough_pose_of_crop(face_crop: Image) -> Pose:
+    whole = Pose.filling(face_crop.shape)
+    return whole._replace(size=whole.size * FACE_SHARE_OF_CROP)
+
+
+class Sighting(NamedTuple):
+    pose: Pose
+    faceness: float  # the probability that a face is there
+    covered: bool  # by a hand, say
+
+
+class Follower:
+    def __init__(self, path: Path = MODELS / "follower.onnx") -> None:
+        self._model = ModelFile(path, "follower")
+        self._region = Region(*self._model.metadata["region"])
+
+    def look(self, image: Image, pose: Pose) -> Sighting:
+        window = standardise(crop(image, pose, self._region))
+        (answer,) = self._model.run(["answer"], {"window": window[None, None]})
+        right, down, growth, turn, face_logit, cover_logit = answer[0].tolist()
+        turn = min(max(pose.roll + turn, -MAX_ROLL), MAX_ROLL) - pose.roll
+        faceness = 0.5 + 0.5 * math.tanh(face_logit / 2)
+        return Sighting(pose.moved(right, down, growth, turn), faceness, cover_logit > 0)
+
+    def settle(self, image: Image, pose: Pose) -> Sighting:
+        """Looks again while the face is still far from the window's centre."""
+        for _ in range(MAX_LOOKS):
+            sighting = self.look(image, pose)
+            moved = max(map(abs, pose.move_to(sighting.pose)))
+            pose = sighting.pose
+            if moved < SETTLED_MOVE or sighting.faceness < 0.02:
+                break
+        return sighting
+
+    def align_crop(self, face_crop: Image) -> Pose:
+        """The pose in an image that is known to be a face crop."""
+        rough = rough_pose_of_crop(face_crop)
+        sighting = self.settle(face_crop, rough)
+        return sighting.pose if sighting.faceness > 0.5 else rough

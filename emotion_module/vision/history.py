@@ -1,0 +1,50 @@
+"""One face's ring buffer of recent crops."""
+
+from collections import deque
+
+import cv2
+import numpy as np
+
+from emotion_module.arrays import Image
+from emotion_module.vision.crops import Region, crop
+from emotion_module.vision.pose import Pose
+
+FRAMES = 4
+# The four frames are this many seconds apart, so motion looks the same at any frame rate.
+FRAME_SPACING = 1 / 15
+SPAN = (FRAMES - 1) * FRAME_SPACING
+MAX_KEPT = 64
+
+
+class CropHistory:
+    def __init__(self, region: Region) -> None:
+        self._region = region
+        self._kept: deque[tuple[float, Pose, Image]] = deque(maxlen=MAX_KEPT)
+
+    def add(self, frame: Image, pose: Pose, time: float) -> None:
+        while self._kept and time - self._kept[0][0] > SPAN + FRAME_SPACING:
+            self._kept.popleft()
+        self._kept.append((time, pose, crop(frame, pose, self._region)))
+
+    def frames(self, follow_face: bool = True) -> list[Image]:
+        """Four crops, oldest first. A face that has just come repeats its first one.
+
+        Without `follow_face`, all are cut at the newest one's place, so that the head moves.
+        """
+        now, newest, _ = self._kept[-1]
+        wanted = (now - SPAN + index * FRAME_SPACING for index in range(FRAMES))
+        chosen = [min(self._kept, key=lambda kept: abs(kept[0] - time)) for time in wanted]
+        return [
+            window if follow_face or pose == newest else self._recut(window, pose, newest)
+            for _, pose, window in chosen
+        ]
+
+    def _recut(self, window: Image, cut_at: Pose, wanted: Pose) -> Image:
+        from_image = cv2.invertAffineTransform(self._region.to_image(cut_at))
+        return cv2.warpAffine(
+            window,
+            from_image @ np.vstack((self._region.to_image(wanted), (0, 0, 1))),
+            window.shape[::-1],
+            flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+            borderMode=cv2.BORDER_REPLICATE,
+        )

@@ -1,0 +1,15 @@
+# The default recogniser: pretrained on stills, then a short second stage on sequences.
+version: 1
+kind: cccnn
+credit: >-
+  FER2013 images (Goodfellow et al. 2013) with FER+ votes (Barsoum et al. 2016); Labeled Faces in
+  the Wild with labels from muxspace/facial_expressions; Javanese emotion videos (Arifin et al. 2022).
+stills: {ferplus: 0.85, lfw-expressions: 0.15}
+clips: javanese
+face_region: [48, 48, 1.0, 0.05]  # columns, rows, width and downward offset in face sizes
+steps: 26000
+batch: 128
+optimizer: muon
+learning_rate: 0.003
+weight_decay: 0.1
+dropout: 0.2

@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# Starts the module in the background, and waits until it answers.
+# usage: start.sh [--name /emotionModule] [any other flag of 'emotion-module run']
+set -euo pipefail
+name=/emotionModule
+previous=
+for word in "$@"; do
+    [ "$previous" != --name ] || name=$word
+    [[ $word != --name=* ]] || name=${word#--name=}
+    previous=$word
+done
+rpc=/${name#/}/rpc
+
+if timeout 5 yarp exists "$rpc" >/dev/null 2>&1; then
+    echo "$rpc is already there; stop.sh ends it" >&2
+    exit 1
+fi
+log=$(mktemp -t emotion-module.XXXXXX)
+nohup emotion-module run "$@" >"$log" 2>&1 </dev/null &
+module=$!
+until grep -q 'ready; commands go to' "$log"; do
+    kill -0 "$module" 2>/dev/null || { tail -n 1 "$log" >&2; exit 1; }
+    sleep 0.2
+done
+echo "started as process $module; its log is $log"
