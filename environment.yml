@@ -21,7 +21,6 @@ dependencies:
   - mypy
   - pip
   - pytest
-  - pytest-xdist
   - ruff
   - scipy
   - setuptools

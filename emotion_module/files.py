@@ -1,6 +1,7 @@
 """Reading users' text files, and writing files so that a failure never damages an old one."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +12,16 @@ import yaml
 from emotion_module.errors import UserError
 
 MAX_TEXT_BYTES = 256 * 2**20
+
+
+class _NoRepeatsLoader(yaml.SafeLoader):
+    """PyYAML would silently keep the last of two equal keys."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        keys = [str(key.value).lower() for key, _ in node.value]
+        if twice := [key for key, count in Counter(keys).items() if count > 1]:
+            raise yaml.YAMLError(f"'{twice[0]}' is given twice")
+        return super().construct_mapping(node, deep)
 
 
 def read_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> str:
@@ -27,7 +38,7 @@ def read_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> str:
 def read_yaml(path: Path, version: int) -> dict[str, Any]:
     """A YAML mapping with lower-case keys, less its `version`, which may be left out."""
     try:
-        content = yaml.safe_load(read_text(path, max_bytes=2**20))
+        content = yaml.load(read_text(path, max_bytes=2**20), _NoRepeatsLoader)
     except yaml.YAMLError as error:
         raise UserError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
     if not isinstance(content, dict):
@@ -51,5 +62,9 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         yield partial
         partial.replace(target)
+    except OSError as error:
+        if error.filename in (None, str(partial)):
+            error.filename = str(path)
+        raise
     finally:
         partial.unlink(missing_ok=True)

@@ -1,4 +1,4 @@
-"""Settings files in YARP's `.ini` style, also as people write them: `key value` or `key = value`."""
+"""Settings files in YARP's `.ini` style, and as people write them: `key value` or `key = value`."""
 
 import re
 from pathlib import Path

@@ -21,6 +21,7 @@ from emotion_module.results import Face, Reading, Result
 from emotion_module.settings import Settings
 from emotion_module.timeline import Timeline
 from emotion_module.vision.finder import Finder
+from emotion_module.vision.likeness import Likeness
 from emotion_module.vision.pose import Box, Pose
 from emotion_module.vision.track import Track
 from emotion_module.vision.tracker import ADOPT_AFTER, Tracker
@@ -59,7 +60,7 @@ def _face(identity: int, box: Box, label: str, reading: Reading) -> Face:
 
 
 class Pipeline:
-    """Takes any setting by name: `Pipeline(recognizer="facs")`. Use it from one thread at a time."""
+    """Takes any setting by name: `Pipeline(recognizer="facs")`. It is not thread-safe."""
 
     def __init__(self, settings: Settings | None = None, **values: Any) -> None:
         # OpenCV's pool spends more on waking and spinning than these small images take.
@@ -67,7 +68,7 @@ class Pipeline:
         self.settings = (settings or Settings()).changed(values)
         self._recognizer = _load_recognizer(self.settings)
         self._mapping = ExpressionMapping.read(find_yaml(self.settings.mapping, "mapping"))
-        self._finder = Finder(self.settings.min_face)
+        self._finder, self._likeness = Finder(self.settings.min_face), Likeness()
         self._ids = itertools.count(1)
         self.reset()
 
@@ -75,7 +76,7 @@ class Pipeline:
         """Forgets everyone, and their resting faces. Ids start again at 1 unless told not to."""
         if not keep_counting:
             self._ids = itertools.count(1)
-        self._tracker = Tracker(self._finder, self._ids)
+        self._tracker = Tracker(self._finder, self._likeness, self._ids)
         self._attention = Attention()
         self._timeline = Timeline()
         self._people: dict[int, _Person] = {}
@@ -129,7 +130,7 @@ class Pipeline:
         poses = self._poses_in_still(image_rgb, cropped)
         faces, expression = [], NEUTRAL
         for identity, pose in enumerate(poses, 1):
-            reading = self._recognizer.read_still(image_rgb, pose, self.settings)
+            reading = self._recognizer.new_reader().read(image_rgb, pose, 0.0, self.settings)
             steadier = Steadier(confident_label(reading.valence, self.settings.confidence))
             steadier.update(reading.valence, reading.emotions, 0.0, self.settings.confidence)
             box = (0, 0, width, height) if cropped else pose.box(image_rgb.shape)

@@ -11,7 +11,8 @@ from emotion_module.vision.pose import Pose
 class FaceReader(Protocol):
     """Reads one person, and holds all that is known of them."""
 
-    def read(self, frame: Image, pose: Pose, time: float, settings: Settings) -> Reading: ...
+    def read(self, frame: Image, pose: Pose, time: float, settings: Settings) -> Reading:
+        """The first frame is read as a still."""
 
     def calibrate(self) -> None:
         """Takes what the face shows from now on as its rest."""
@@ -19,5 +20,3 @@ class FaceReader(Protocol):
 
 class Recognizer(Protocol):
     def new_reader(self) -> FaceReader: ...
-
-    def read_still(self, image: Image, pose: Pose, settings: Settings) -> Reading: ...

@@ -52,7 +52,7 @@ class Settings:
     max_faces: int = _setting(16, "most faces followed at once", limits=(1, 64))
     units: str = _setting("action_units", "facs: the YAML file of weights and prototypes")
     time_scale: float = _setting(
-        30.0, "facs: how many times faster than the paper the layers react", limits=(0.1, 200)
+        20.0, "facs: how many times faster than the paper the layers react", limits=(0.1, 200)
     )
     gains: Mapping[str, float] = field(default_factory=dict)
 

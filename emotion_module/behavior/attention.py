@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 
 class Attention:
-    """Stays with one person until they have been out of sight for a while, then takes the nearest."""
+    """Stays with one person until they have been gone for a while, then takes the nearest."""
 
     def __init__(self) -> None:
         self.person: int | None = None

@@ -11,7 +11,7 @@ SMILE_EVIDENCE, OTHER_EVIDENCE = 0.09, 0.25
 # A label is let go once its probability falls below this share of the confidence that took it.
 RELEASE_SHARE = 0.65
 RELEASE_EVIDENCE = 0.2
-MIN_HOLD = 0.5
+MIN_HOLD, MIN_NEUTRAL_HOLD = 0.5, 0.3
 MAX_STEP = 0.1  # one frame is never worth more seconds of evidence than this...
 SLOW_CAMERA_STEP = 0.3  # ...unless frames come slower than this, when there is no more to wait for
 EMOTION_SECONDS = 0.3
@@ -46,8 +46,7 @@ class Steadier:
                 rate = self._rate(label, valence, emotions, confidence)
                 self._evidence[label] = min(max(self._evidence[label] + rate * step, 0.0), 1.0)
         ready = [label for label in VALENCES if self._evidence[label] >= 1]
-        # A smile is never kept waiting behind a neutral face.
-        if ready and (self._held >= MIN_HOLD or (self.label, ready[0]) == ("neutral", "positive")):
+        if ready and self._held >= (MIN_NEUTRAL_HOLD if self.label == "neutral" else MIN_HOLD):
             self.label, self._held = max(ready, key=valence.__getitem__), 0.0
             self._evidence = dict.fromkeys(VALENCES, 0.0)
         if emotions:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from emotion_module.arrays import Array, Image
+from emotion_module.cccnn.baseline import BaselineModel
 from emotion_module.errors import UserError
 from emotion_module.labels import EMOTIONS, VALENCES
 from emotion_module.model_file import RUNTIME_ERRORS, ModelFile
@@ -63,8 +64,8 @@ class Network:
                 metadata["motion"],
                 metadata["motion_follows_face"],
             )
-            self.has_baseline = bool(metadata.get("baseline"))
-            self._outputs = ["logits", "hidden", *(("relative", "rest") * self.has_baseline)]
+            baseline = metadata.get("baseline")
+            self.baseline = baseline and BaselineModel(*np.reshape(baseline, (2, len(EMOTIONS))))
             # A trial run finds a file that belies its metadata, and spares the first face the wait.
             trial = InputBuffer(self.inputs).push(np.zeros((8, 8), np.uint8), Pose(4, 4, 8), 0)
             logits = self.run(trial)[0]
@@ -75,5 +76,5 @@ class Network:
             raise UserError(f"{path} is damaged: its network does not match its metadata")
 
     def run(self, inputs: dict[str, Array]) -> list[Array]:
-        """For one face: logits, the hidden layer and, with a baseline, its `relative` and `rest` terms."""
-        return [output[0] for output in self.file.run(self._outputs, inputs)]
+        """For one face: the logits, and the hidden layer."""
+        return [output[0] for output in self.file.run(["logits", "hidden"], inputs)]

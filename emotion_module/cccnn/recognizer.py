@@ -3,16 +3,13 @@
 from pathlib import Path
 
 from emotion_module.arrays import Array, Image, softmax
+from emotion_module.cccnn.baseline import Baseline
 from emotion_module.cccnn.network import InputBuffer, Network
+from emotion_module.errors import UserError
 from emotion_module.labels import EMOTIONS, group_by_valence
-from emotion_module.resting import RestingFace
 from emotion_module.results import Reading
 from emotion_module.settings import Settings
 from emotion_module.vision.pose import Pose
-
-# Above these, a face is expressing something whoever it belongs to, and is never taken for rest.
-CLEAR_POSITIVE, CLEAR_NEGATIVE = 0.5, 0.65
-AT_REST = 0.7
 
 
 def _reading(classes: tuple[str, ...], logits: Array, hidden: Array) -> Reading:
@@ -25,26 +22,24 @@ class CccnnReader:
     def __init__(self, network: Network) -> None:
         self._network = network
         self._buffer = InputBuffer(network.inputs)
-        self._rest = RestingFace()
+        self._baseline = Baseline(network.baseline) if network.baseline else None
         self._time: float | None = None
 
     def read(self, frame: Image, pose: Pose, time: float, settings: Settings) -> Reading:
         elapsed, self._time = 0.0 if self._time is None else time - self._time, time
-        logits, hidden, *terms = self._network.run(self._buffer.push(frame, pose, time))
-        reading = alone = _reading(self._network.classes, logits, hidden)
-        if terms and settings.baseline:
-            (relative, as_rest), rest = terms, self._rest
-            if rest.mean is not None:
-                logits = logits + rest.trust * (relative - rest.mean)
-                reading = _reading(self._network.classes, logits, hidden)
-            valence = alone.valence
-            clear = valence["positive"] > CLEAR_POSITIVE or valence["negative"] > CLEAR_NEGATIVE
-            at_rest = reading.valence["neutral"] > AT_REST
-            rest.observe(as_rest, elapsed, valence["neutral"], clear, at_rest)
+        classes = self._network.classes
+        logits, hidden = self._network.run(self._buffer.push(frame, pose, time))
+        alone = _reading(classes, logits, hidden)
+        if not (self._baseline and settings.baseline):
+            return alone
+        reading = _reading(classes, self._baseline.correct(logits, elapsed), hidden)
+        self._baseline.learn(logits, alone.valence, reading.valence, elapsed)
         return reading
 
     def calibrate(self) -> None:
-        self._rest.calibrate()
+        if not self._baseline:
+            raise UserError("this model has no resting baseline")
+        self._baseline.calibrate()
 
 
 class CccnnRecognizer:
@@ -53,6 +48,3 @@ class CccnnRecognizer:
 
     def new_reader(self) -> CccnnReader:
         return CccnnReader(self.network)
-
-    def read_still(self, image: Image, pose: Pose, settings: Settings) -> Reading:
-        return self.new_reader().read(image, pose, 0.0, settings)

@@ -17,11 +17,13 @@ def run(arguments: Namespace) -> int:
     require_yarp()
     from emotion_module.media.playback import play
     from emotion_module.media.sample_clip import sample_clip
+    from emotion_module.media.sources import open_source
     from emotion_module.robot.ports import Stamp
     from emotion_module.robot.yarp_network import YarpNetwork
 
     with suppress(KeyboardInterrupt), closing(YarpNetwork()) as network:
-        frames = play(arguments.source or sample_clip(), network.now, time.sleep, loop=True)
+        source = arguments.source or sample_clip()
+        frames = play(lambda: open_source(source), network.now, time.sleep, loop=True)
         port = network.open_image_output(arguments.name)
         for count, (frame, _) in enumerate(frames):
             port.write(frame, Stamp(count, time.time()))

@@ -1,7 +1,6 @@
 """`emotion-module demo`."""
 
 import logging
-import os
 from argparse import Namespace
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -22,7 +21,6 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    os.environ.setdefault("YARP_QUIET", "1")
     with_yarp = has_yarp()  # before the imports below load ONNX Runtime
     from emotion_module.display.window import NoDisplayError, Window
     from emotion_module.media.sample_clip import sample_clip

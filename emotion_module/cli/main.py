@@ -16,6 +16,9 @@ SUBCOMMANDS = {
     "analyze": "the same pipeline on videos, images and recordings",
     "evaluate": "score a recogniser on labelled data",
     "train": "make or fine-tune a model from a recipe",
+    "record": "prompt a person through expressions, into a labelled folder",
+    "experiment": "the paper's live trial, against a running module",
+    "doctor": "check the set-up, and say how to mend it",
     "camera": "publish a webcam, a video or a recording as a YARP camera",
     "face": "a virtual iCub face, for yarpview",
 }
@@ -38,6 +41,8 @@ def main(argv: list[str] | None = None) -> int:
         os.environ.setdefault(key, value)
     logging.basicConfig(format="emotion-module: %(message)s")
     logging.getLogger("emotion_module").setLevel(logging.INFO)
+    if name != "run":  # the module's log keeps YARP's own account of its connections
+        os.environ.setdefault("YARP_QUIET", "1")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         if name not in SUBCOMMANDS:

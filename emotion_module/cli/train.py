@@ -6,12 +6,15 @@ import os
 from argparse import Namespace
 from pathlib import Path
 
+import cv2
+
 from emotion_module.cli.options import Parser, check_outputs, positive
 from emotion_module.errors import UserError, unknown_name
 from emotion_module.resources import MODELS
+from emotion_module.training.recipe import Job, read_recipe
 
 # Each has a file in `training`, whose `train(job)` makes it.
-KINDS = ("cccnn", "paper", "follower", "shape", "units", "finetune")
+KINDS = ("cccnn", "paper", "follower", "likeness", "shape", "units", "finetune")
 RECIPES = MODELS / "recipes"
 
 
@@ -24,13 +27,6 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    if not all(map(importlib.util.find_spec, ("torch", "onnx"))):
-        raise UserError("training needs PyTorch and onnx: in the clone, pip install '.[train]'")
-    import cv2
-    import torch
-
-    from emotion_module.training.recipe import Job, read_recipe
-
     path = Path(arguments.recipe)
     if not path.is_file() and (RECIPES / f"{path}.yaml").is_file():
         path = RECIPES / f"{path}.yaml"
@@ -44,8 +40,14 @@ def run(arguments: Namespace) -> int:
         arguments.output or work / f"{path.stem}.{'yaml' if recipe.kind == 'units' else 'onnx'}"
     )
     check_outputs([output], [path, recipe.base])
+    needed = ("onnx",) if recipe.kind == "finetune" else ("onnx", "torch")
+    if missing := [name for name in needed if not importlib.util.find_spec(name)]:
+        raise UserError(
+            f"training needs {' and '.join(missing)}: in the clone, pip install '.[train]'"
+        )
     cv2.setNumThreads(1)
-    torch.set_num_threads(arguments.threads)
+    if "torch" in needed:
+        importlib.import_module("torch").set_num_threads(arguments.threads)
     trainer = importlib.import_module(f"emotion_module.training.{recipe.kind}")
     trainer.train(Job(recipe, arguments.data, work, output))
     print(f"wrote {output}")

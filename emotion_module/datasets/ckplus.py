@@ -13,7 +13,7 @@ CODES = ("neutral", "anger", "contempt", "disgust", "fear", "happiness", "sadnes
 
 
 def read_ckplus(folder: Path) -> list[Sample]:
-    """A labelled sequence gives its first four frames as neutral, and its last four as its label."""
+    """A labelled sequence's first four frames are neutral, and its last four have its label."""
     samples = []
     for label_file in sorted((folder / LABELS).glob("*/*/[!.]*_emotion.txt")):
         sequence = label_file.parent.relative_to(folder / LABELS)

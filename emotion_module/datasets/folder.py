@@ -1,17 +1,15 @@
 """A labelled folder: files, and a `labels.csv` that names them."""
 
-import csv
-import io
+import difflib
 from pathlib import Path
 
 from emotion_module.datasets.sample import Sample
+from emotion_module.datasets.table import read_table
 from emotion_module.errors import UserError, unknown_name
-from emotion_module.files import read_text
 from emotion_module.labels import VALENCE_OF
 
 LABELS_FILE = "labels.csv"
 COLUMNS = ("file", "label", "subject")
-SEPARATORS = ",;\t|"
 ADJECTIVES = {
     "happy": "happiness",
     "surprised": "surprise",
@@ -32,42 +30,14 @@ def parse_label(text: str) -> str:
     return label
 
 
-def read_label_rows(path: Path) -> list[tuple[int, dict[str, str]]]:
-    """Each filled row below the header, with its line number, keyed by lower-case column."""
-    text = read_text(path)
-    for separator in SEPARATORS:
-        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-        try:
-            rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
-        except csv.Error as error:
-            raise UserError(f"{path}, line {reader.line_num}: {error}") from None
-        for index, (_, cells) in enumerate(rows):
-            header = [cell.lower() for cell in cells]
-            if "file" in header and "label" in header:
-                _check_header(path, header)
-                return [
-                    (line, dict(zip(header, row, strict=False)))
-                    for line, row in rows[index + 1 :]
-                    if any(row) and row != cells
-                ]
-    raise UserError(f"{path} has no header row with the columns 'file' and 'label'")
-
-
-def _check_header(path: Path, header: list[str]) -> None:
-    for column in COLUMNS:
-        if header.count(column) > 1:
-            raise UserError(f"{path} has two '{column}' columns")
-    if "subject" not in header:
-        # Passing over a mistyped column would silently mix people between training and test.
-        for column in header:
-            if "'subject'" in str(error := unknown_name("column", column, ["subject"])):
-                raise UserError(f"{path}: {error}")
-
-
 def read_folder(folder: Path, table: str = LABELS_FILE) -> list[Sample]:
     path = folder / table
     samples: dict[str, Sample] = {}
-    for line, row in read_label_rows(path):
+    header, _, rows = read_table(path, COLUMNS[:2])
+    # Passing over a mistyped column would silently mix people between training and test.
+    if "subject" not in header and (near := difflib.get_close_matches("subject", header, 1)):
+        raise UserError(f"{path}: {unknown_name('column', near[0], COLUMNS)}")
+    for line, row in rows:
         try:
             name = row.get("file", "").replace("\\", "/")
             if not name:

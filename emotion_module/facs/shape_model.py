@@ -1,4 +1,4 @@
-"""The point-distribution model: a mean face in 3D and the ways in which real faces depart from it."""
+"""The point-distribution model: a mean face in 3D, and how real faces depart from it."""
 
 from dataclasses import dataclass
 from typing import Any, Self

@@ -1,21 +1,23 @@
 """Plays a source as a camera would: at its own pace, and again if asked."""
 
 from collections.abc import Callable, Iterator
-from pathlib import Path
 
 from emotion_module.arrays import Image
-from emotion_module.media.sources import open_source
+from emotion_module.media.sources import Source
 
 STILL_SECONDS = 2.0
 
 
 def play(
-    name: str | Path, now: Callable[[], float], wait: Callable[[float], None], loop: bool = False
+    open_it: Callable[[], Source],
+    now: Callable[[], float],
+    wait: Callable[[float], None],
+    loop: bool = False,
 ) -> Iterator[tuple[Image, float]]:
     """Yields each frame when its time has come. A lone image is held for a moment."""
     start, offset = now(), 0.0
     while True:
-        source = open_source(name)
+        source = open_it()
         frames = source.frames
         if source.is_still:
             image, _ = next(frames)

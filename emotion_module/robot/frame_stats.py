@@ -28,7 +28,7 @@ class FrameStats:
 
 
 class FrameClock:
-    """Seconds since the first frame: by the camera's stamps while they make sense, else by arrival."""
+    """Seconds since the first frame: by its stamps while they make sense, else by arrival."""
 
     def __init__(self) -> None:
         self._time = 0.0

@@ -31,14 +31,14 @@ MOSAIC_SPREAD = 0.03
 def decode(rows: Array, width: int, code: str) -> Image:
     """`rows` holds the bytes of each row, with any padding. The result may be a view of it."""
     kind, channels, conversion = FORMATS[code]
-    values = rows[:, : width * channels * np.dtype(kind).itemsize].view(kind)
+    values: Array = rows[:, : width * channels * np.dtype(kind).itemsize].view(kind)
     image = values.reshape(len(rows), width, channels) if channels > 1 else values
     if kind is not np.uint8:
         image = cv2.normalize(np.nan_to_num(image), np.empty(0), 255, 0, cv2.NORM_INF, cv2.CV_8U)
     if min(image.shape[:2]) < 4:
         return image if image.ndim == 2 else image[..., :3]
     if code == "mono" and _is_mosaic(image):
-        return cv2.cvtColor(image, cv2.COLOR_BayerGRBG2GRAY)
+        return cv2.blur(image, (2, 2))  # any four neighbours hold every colour, in any order
     return image if conversion is None else cv2.cvtColor(image, conversion)
 
 

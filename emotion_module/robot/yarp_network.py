@@ -1,13 +1,14 @@
 """The network protocol on real YARP. Every call to a peer has a deadline."""
 
 import re
+import socket
 import time
 from typing import Any, Protocol, TypeVar
 
 import yarp
 
 from emotion_module.errors import UserError
-from emotion_module.robot.ports import Message, Responder
+from emotion_module.robot.ports import Message, Responder, Vocab
 from emotion_module.robot.yarp_camera import YarpImageInput
 from emotion_module.robot.yarp_data import from_bottle, to_bottle
 from emotion_module.robot.yarp_ports import (
@@ -36,16 +37,27 @@ def _style(carrier: str = "", timeout: float = PEER_TIMEOUT) -> Any:
     return style
 
 
+def _ask(name: str, command: Message, style: Any) -> Message:
+    contact, reply = yarp.Network.queryName(name), yarp.Bottle()
+    answered = contact.isValid() and yarp.Network.write(contact, to_bottle(command), reply, style)
+    return from_bottle(reply) if answered else []
+
+
+def find_name_server() -> str:
+    yarp.Network.init()
+    server = yarp.Network.getNameServerName()
+    # checkNetwork() is true even when no name server is configured.
+    if not yarp.Network.exists(server, _style()):
+        raise UserError(
+            f"no YARP name server answers as {server}; start 'yarpserver', or point to a "
+            "running one with 'yarp conf HOST PORT'"
+        )
+    return server
+
+
 class YarpNetwork:
     def __init__(self) -> None:
-        yarp.Network.init()
-        server = yarp.Network.getNameServerName()
-        # checkNetwork() is true even when no name server is configured.
-        if not self.exists(server):
-            raise UserError(
-                f"no YARP name server answers as {server}; start 'yarpserver', or point to a "
-                "running one with 'yarp conf HOST PORT'"
-            )
+        find_name_server()
         self._opened: list[_Wrapper] = []
 
     def now(self) -> float:
@@ -72,8 +84,15 @@ class YarpNetwork:
     def open(self, wrapper: WrapperT, name: str) -> WrapperT:
         if not re.fullmatch(PORT, name):
             raise UserError(f"{name!r} is not a port name, which starts with / and has no spaces")
-        if self.exists(name) or not wrapper.port.open(name):
+        if self.exists(name):
             raise UserError(f"cannot open {name}: another program has it; use another --name")
+        yarp.Network.unregisterName(name)
+        if not wrapper.port.open(name):
+            # A restarted name server hands out numbers that older programs still hold.
+            with socket.create_server(("", 0)) as probe:
+                contact = yarp.Contact(name, "tcp", "...", probe.getsockname()[1])
+            if not wrapper.port.open(contact):
+                raise UserError(f"cannot open {name}: the name server refused it")
         self._opened.append(wrapper)
         return wrapper
 
@@ -83,15 +102,14 @@ class YarpNetwork:
             self._opened.pop().port.close()
 
     def exists(self, name: str) -> bool:
-        return yarp.Network.exists(name, _style())
+        """Asks the port itself: a dead program's address may have passed to another port."""
+        style = _style("tcp")
+        style.admin = True
+        question = [Vocab("prop"), Vocab("get"), name]
+        return any(item[:1] == ["process"] for item in _ask(name, question, style) if isinstance(item, list))
 
     def call(self, name: str, command: Message) -> Message | None:
-        contact, reply = yarp.Network.queryName(name), yarp.Bottle()
-        style = _style("tcp", CALL_TIMEOUT)
-        answered = contact.isValid() and yarp.Network.write(
-            contact, to_bottle(command), reply, style
-        )
-        return (from_bottle(reply) or None) if answered else None
+        return _ask(name, command, _style("tcp", CALL_TIMEOUT)) or None
 
     def connect(self, source: str, target: str, carrier: str = "tcp") -> bool:
         # Asking first keeps YARP from logging an error for every try at an absent port.

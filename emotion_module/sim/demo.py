@@ -9,6 +9,7 @@ from emotion_module.display.led_codes import LedState
 from emotion_module.display.robot_face import beside_robot_face
 from emotion_module.display.window import Window
 from emotion_module.media.playback import play
+from emotion_module.media.sources import open_source
 from emotion_module.media.video import VideoWriter
 from emotion_module.robot.messages import attended_face
 from emotion_module.robot.ports import Message, Stamp
@@ -48,7 +49,9 @@ class Demo:
 
     def play(self, source: str | Path, loop: bool) -> None:
         start = time.monotonic()
-        for frame, seconds in play(source, self._stage.network.now, self._stage.wait, loop):
+        for frame, seconds in play(
+            lambda: open_source(source), self._stage.network.now, self._stage.wait, loop
+        ):
             if self._window or loop:  # simulated time would run as fast as it can
                 time.sleep(max(start + seconds - time.monotonic(), 0))
             self._stage.show(frame, seconds)

@@ -1,6 +1,7 @@
 """A YARP name server of our own on 127.0.0.1, which can never reach a lab's robot."""
 
 import os
+import random
 import shutil
 import signal
 import socket
@@ -26,8 +27,10 @@ class PrivateYarp:
     def __init__(self) -> None:
         self.folder = Path(tempfile.mkdtemp(prefix="emotion-module-"))
         self._children: dict[subprocess.Popen[bytes], Path] = {}
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
+        # YARP numbers its ports upwards from the server's, so stay below the system's own range.
+        for self.port in random.sample(range(12_000, 30_000, 250), 72):
+            if not self._is_listening():
+                break
         shares = [str(Path(sys.prefix, "share", name)) for name in ("yarp", "iCub")]
         data_dirs = os.pathsep.join(filter(None, [os.getenv("YARP_DATA_DIRS"), *shares]))
         # A lab's own namespace, clock, port prefix and renamings must not reach in here.

@@ -34,7 +34,7 @@ class SimulatedCamera:
         self.background = np.full((height, width, 3), 150, np.uint8)
 
     def swaying(self, picture: Image, time: float, share: float = 0.8) -> Placement:
-        """In the middle, filling this share of the frame's height, and moving as a person at rest."""
+        """In the middle, at this share of the frame's height, and moving as a person at rest."""
         across, down, turn = np.sin(np.array((1.3, 0.9, 0.7)) * time + self._phases)
         height = share * self.height
         x, y = self.width / 2 + 0.03 * height * across, self.height / 2 + 0.015 * height * down

@@ -1,7 +1,6 @@
 """From PyTorch to a self-describing ONNX file, which is checked before it replaces anything."""
 
 import io
-import json
 import warnings
 from pathlib import Path
 from typing import Any
@@ -11,14 +10,8 @@ import onnx
 import torch
 
 from emotion_module.files import replacing
-from emotion_module.model_file import FORMAT_VERSION, METADATA_KEY, ModelFile
-
-
-def save_model(model: onnx.ModelProto, metadata: dict[str, Any], path: Path) -> None:
-    described = {**metadata, "format_version": FORMAT_VERSION}
-    onnx.helper.set_model_props(model, {METADATA_KEY: json.dumps(described)})
-    with replacing(path) as partial:
-        partial.write_bytes(model.SerializeToString())
+from emotion_module.model_file import ModelFile
+from emotion_module.training.onnx_file import save_model
 
 
 def export(

@@ -1,4 +1,4 @@
-"""Trains the follower: from one small window, a pose correction, face or not, and covered or not."""
+"""Trains the follower: from one window, a pose correction, face or not, and covered or not."""
 
 import cv2
 import numpy as np

@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from typing import Any
+
 import numpy as np
 import torch
 from torch import nn
@@ -17,8 +19,8 @@ from emotion_module.training.recipe import Recipe
 CHECKPOINT_VERSION = 1
 CHECKPOINT_SECONDS = 60
 WARM_UP_SHARE = 0.02
-# Only these settings change what the loop does, so only they must match to resume.
-NOT_IN_CHECKPOINT = ("credit", "clips", "motion_region", "second_stage")
+# These matter only after the loop, so a checkpoint resumes whatever they are.
+NOT_IN_CHECKPOINT = ("credit", "clips", "cross_validate", "made_up_sequences", "motion_steps", "smile_bias", "motion_follows_face", "motion_region")
 
 
 class _MatrixMuon(torch.optim.Muon):
@@ -37,7 +39,7 @@ class _MatrixMuon(torch.optim.Muon):
     def _as_matrix(tensor: torch.Tensor) -> torch.Tensor:
         return tensor.permute(0, 2, 3, 1).flatten(1) if tensor.ndim == 4 else tensor
 
-    def step(self, closure: None = None) -> None:
+    def step(self, closure: Any = None) -> Any:
         for weight, matrix in self._pairs:
             matrix.grad = None if weight.grad is None else self._as_matrix(weight.grad)
         super().step()
@@ -127,7 +129,7 @@ def _resume(
     if not path.exists():
         return 0
     state = torch.load(path, weights_only=True)
-    if state["version"] != CHECKPOINT_VERSION or state["recipe"] != _identity(recipe):
+    if state["version"] != CHECKPOINT_VERSION or any(state["recipe"].get(key) != value for key, value in _identity(recipe).items()):
         raise UserError(f"{path} comes from another recipe; delete it or choose another --work")
     network.load_state_dict(state["network"])
     for optimizer, saved in zip(optimizers, state["optimizers"], strict=True):

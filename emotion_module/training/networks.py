@@ -64,3 +64,39 @@ class StillNetwork(nn.Module):
 
     def forward(self, face: Tensor) -> Tensor:
         return self.output(self.hidden(self.cross_channel(self.face_channel(face))))
+
+
+class DefaultNetwork(nn.Module):
+    """The still network with a motion channel, which sees three frame differences of 24x24.
+
+    That channel has no biases, so it adds nothing to a still.
+    """
+
+    def __init__(self, still: StillNetwork) -> None:
+        super().__init__()
+        self.still = still
+        self.motion_channel = nn.Sequential(
+            nn.Conv2d(3, 8, 5, stride=2, padding=2, bias=False),
+            nn.ReLU(),
+            nn.AvgPool2d(4),
+            nn.Dropout(0.2),
+        )
+        # Its share of the cross-channel: one convolution of both channels' maps is this sum.
+        self.cross_motion = nn.Conv2d(8, 128, 1, bias=False)
+        nn.init.zeros_(self.cross_motion.weight)
+
+    def join(self, crossed_face: Tensor, motion: Tensor) -> tuple[Tensor, Tensor]:
+        hidden = self.still.hidden(crossed_face + self.cross_motion(self.motion_channel(motion)))
+        return self.still.output(hidden), hidden
+
+    def cross_face(self, face: Tensor) -> Tensor:
+        return self.still.cross_channel(self.still.face_channel(face))
+
+    def forward(self, face: Tensor, motion: Tensor) -> tuple[Tensor, Tensor]:
+        return self.join(self.cross_face(face), motion)
+
+    def train(self, mode: bool = True) -> "DefaultNetwork":
+        """The still network stays as it was pretrained."""
+        super().train(mode)
+        self.still.eval()
+        return self

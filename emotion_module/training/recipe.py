@@ -30,7 +30,11 @@ class Recipe:
     weight_decay: float = 0.0
     l1: float = 0.0
     dropout: float = 0.0
-    second_stage: dict[str, float] = field(default_factory=dict)
+    motion_follows_face: bool = True
+    motion_steps: int = 400
+    made_up_sequences: int = 1500
+    smile_bias: float = 0.0
+    cross_validate: bool = False
 
 
 @dataclass(frozen=True)
@@ -75,12 +79,14 @@ def read_recipe(path: Path) -> Recipe:
 
 def _convert(key: str, value: Any, kind: type) -> Any:
     try:
+        if kind is bool:
+            return {True: True, False: False}[value]
         if kind is dict:
             return {str(name): float(number) for name, number in value.items()}
         if kind is list:
             return [number if isinstance(number, int) else float(number) for number in value]
         converted = kind(str(value).strip())  # YAML reads 1e-3 as text
-    except (AttributeError, TypeError, ValueError):
+    except (AttributeError, KeyError, TypeError, ValueError):
         raise UserError(f"'{key}' cannot be {value!r}; it takes a {kind.__name__}") from None
     if kind is not str and not (key in ("steps", "batch")) <= converted < float("inf"):
         raise UserError(f"'{key}' cannot be {value!r}; it is too small or not finite")

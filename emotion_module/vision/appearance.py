@@ -1,6 +1,7 @@
 """What a followed person looks like: enough to tell them from the next, and kept in memory only."""
 
 from collections import deque
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -8,45 +9,56 @@ import numpy as np
 from emotion_module.arrays import Array, Image
 from emotion_module.smoothing import blend_share
 from emotion_module.vision.crops import Region, crop
+from emotion_module.vision.likeness import Likeness
 from emotion_module.vision.pose import Pose
 
 # Hairline, brows and eyes, which talking and smiling change least.
 REGION = Region(28, 20, 1.15, -0.3)
-RECENT_SECONDS = 0.25
-USUAL_SECONDS = 0.5
-# Likeness is judged against the person's usual one, which camera noise lowers.
-SAME_PERSON = 0.6
-NEW_VIEW = 0.85
-KEPT_VIEWS = 6
+RECENT_SECONDS, USUAL_SECONDS = 0.25, 0.5
+# A face that matches its last moments this well, against its usual match, has not been swapped.
+UNCHANGED = 0.9
+SAME_PERSON = 0.64
+VIEW_EVERY, KEPT_VIEWS = 0.7, 3
 
 
-def signature(frame: Image, pose: Pose) -> Array:
-    """A unit vector of local contrast, which lighting barely changes."""
-    window = crop(frame, pose, REGION).astype(np.float32)
-    detail = window - cv2.blur(window, (5, 5))
-    energy = cv2.blur(np.abs(detail), (5, 5))
-    detail /= energy + (0.5 * cv2.mean(energy)[0] + 1e-3)
-    return cv2.normalize(detail, detail).ravel()
+class Look:
+    """One sight of a face. The network runs only if the cheap pattern leaves a doubt."""
+
+    def __init__(self, frame: Image, pose: Pose, likeness: Likeness) -> None:
+        self._frame, self._pose, self._likeness = frame, pose, likeness
+        # Local contrast, which lighting barely changes.
+        window = crop(frame, pose, REGION).astype(np.float32)
+        detail = window - cv2.blur(window, (5, 5))
+        energy = cv2.blur(np.abs(detail), (5, 5))
+        detail /= energy + (0.5 * cv2.mean(energy)[0] + 1e-3)
+        self.pattern: Array = cv2.normalize(detail, detail).ravel()
+
+    @cached_property
+    def vector(self) -> Array:
+        return self._likeness.vector(self._frame, self._pose)
 
 
 class Appearance:
-    def __init__(self, first: Array) -> None:
-        self._first = first
-        self._recent = first.copy()
+    def __init__(self, first: Look) -> None:
+        self._recent = first.pattern.copy()
+        self._usual = 0.9
+        self._first = first.vector
         self._views: deque[Array] = deque(maxlen=KEPT_VIEWS)
-        self._usual = 0.75
+        self._since_view = 0.0
 
-    def likeness(self, seen: Array) -> float:
+    def likeness(self, look: Look) -> float:
         """About 1 for this person, and below SAME_PERSON for another."""
-        recent = float(self._recent @ seen) / self._usual
-        if recent > NEW_VIEW:
-            return recent
-        return max(recent, max(float(v @ seen) for v in (self._first, *self._views)) / self._usual)
+        unchanged = float(self._recent @ look.pattern) / self._usual
+        if unchanged > UNCHANGED:
+            return unchanged
+        return max(float(view @ look.vector) for view in (self._first, *self._views))
 
-    def learn(self, seen: Array, elapsed: float) -> None:
-        recent = float(self._recent @ seen)
-        self._usual += blend_share(elapsed, USUAL_SECONDS) * (max(recent, 0.4) - self._usual)
-        cv2.accumulateWeighted(seen, self._recent, blend_share(elapsed, RECENT_SECONDS))
+    def learn(self, look: Look, elapsed: float) -> None:
+        match = max(float(self._recent @ look.pattern), 0.5)
+        self._usual += blend_share(elapsed, USUAL_SECONDS) * (match - self._usual)
+        cv2.accumulateWeighted(look.pattern, self._recent, blend_share(elapsed, RECENT_SECONDS))
         cv2.normalize(self._recent, self._recent)
-        if (self._views[-1] if self._views else self._first) @ self._recent < NEW_VIEW:
-            self._views.append(self._recent.copy())
+        self._since_view += elapsed
+        if self._since_view >= VIEW_EVERY:
+            self._since_view = 0.0
+            self._views.append(look.vector)

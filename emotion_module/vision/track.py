@@ -2,9 +2,8 @@
 
 import math
 
-from emotion_module.arrays import Array
 from emotion_module.smoothing import blend_share
-from emotion_module.vision.appearance import Appearance
+from emotion_module.vision.appearance import Appearance, Look
 from emotion_module.vision.pose import Pose
 
 VELOCITY_SECONDS = 0.05
@@ -15,10 +14,10 @@ STEADY_RATE, CATCH_UP_RATE = 5.0, 700.0
 
 
 class Track:
-    def __init__(self, identity: int, pose: Pose, looks: Array, time: float) -> None:
+    def __init__(self, identity: int, pose: Pose, look: Look, time: float) -> None:
         self.id = identity
         self.pose = pose
-        self.appearance = Appearance(looks)
+        self.appearance = Appearance(look)
         self.visible = True
         self.last_seen = time
         self.last_clear = time  # when it was last seen uncovered and looking like itself

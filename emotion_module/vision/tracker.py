@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from emotion_module.arrays import Array, Image
-from emotion_module.vision.appearance import SAME_PERSON, signature
+from emotion_module.arrays import Image
+from emotion_module.vision.appearance import SAME_PERSON, Look
 from emotion_module.vision.finder import Finder, overlaps
 from emotion_module.vision.follower import Sighting
+from emotion_module.vision.likeness import Likeness
 from emotion_module.vision.pose import Pose
 from emotion_module.vision.track import Track
 
@@ -23,12 +24,12 @@ class _Claim(NamedTuple):
     likeness: float
     track: Track
     sighting: Sighting
-    looks: Array
+    look: Look
 
 
 class Tracker:
-    def __init__(self, finder: Finder, ids: Iterator[int]) -> None:
-        self.finder = finder
+    def __init__(self, finder: Finder, likeness: Likeness, ids: Iterator[int]) -> None:
+        self._finder, self._likeness = finder, likeness
         self.tracks: list[Track] = []  # the unseen too, while they are remembered
         self._ids = ids
         self._max_faces = 0
@@ -45,20 +46,20 @@ class Tracker:
         self._admit(frame, self._follow(frame))
         seen = self._seen_poses()
         if len(seen) >= self._max_faces:
-            self.finder.look_everywhere_again()
+            self._finder.look_everywhere_again()
         elif fresh_view:
-            self._admit(frame, self.finder.first_look(frame))
+            self._admit(frame, self._finder.first_look(frame))
         else:
             relaxed = seen and len(seen) == len(self.tracks)
             passes = min(elapsed / (RELAXED_PASS if relaxed else EAGER_PASS), 1.0)
-            self._admit(frame, self.finder.search(frame, passes, seen))
+            self._admit(frame, self._finder.search(frame, passes, seen))
 
     def _change_shape(self, shape: tuple[int, ...]) -> None:
         if self._shape:
             for track in self.tracks:
                 track.rescale(shape[1] / self._shape[1], shape[0] / self._shape[0])
         self._shape = shape
-        self.finder.restart(shape)
+        self._finder.restart(shape)
 
     def _seen_poses(self) -> list[Pose]:
         return [track.pose for track in self.tracks if track.visible]
@@ -67,9 +68,9 @@ class Tracker:
         """Moves every track, and returns the faces that turned out to be someone else's."""
         claims, strangers = [], []
         for track in self.tracks:
-            if sighting := self.finder.follow(frame, track.expected(self._time)):
-                looks = signature(frame, sighting.pose)
-                claims.append(_Claim(track.appearance.likeness(looks), track, sighting, looks))
+            if sighting := self._finder.follow(frame, track.expected(self._time)):
+                look = Look(frame, sighting.pose, self._likeness)
+                claims.append(_Claim(track.appearance.likeness(look), track, sighting, look))
         taken: list[Pose] = []
         # Where two tracks land on one face, it goes to the person whom it looks more like.
         for claim in sorted(claims, key=lambda c: -c.likeness - 0.1 * c.track.visible):
@@ -86,7 +87,7 @@ class Tracker:
         for track in self.tracks:
             if track.visible and track.last_seen < self._time:
                 track.visible = False
-                self.finder.look_everywhere_again()
+                self._finder.look_everywhere_again()
         return strangers
 
     def _is_stranger(self, frame: Image, claim: _Claim) -> bool:
@@ -94,7 +95,7 @@ class Tracker:
             claim.likeness < SAME_PERSON
             and not claim.sighting.covered
             and self._time - claim.track.last_clear > STRANGER_AFTER
-            and self.finder.is_plainly_a_face(frame, claim.sighting.pose)
+            and self._finder.is_plainly_a_face(frame, claim.sighting.pose)
         )
 
     def _is_vouched_for(self, frame: Image, claim: _Claim) -> bool:
@@ -103,7 +104,7 @@ class Tracker:
             track.last_vouched = track.last_checked = self._time
         elif self._time - track.last_checked > CHECK_EVERY:
             track.last_checked = self._time
-            if self.finder.is_plainly_a_face(frame, claim.sighting.pose):
+            if self._finder.is_plainly_a_face(frame, claim.sighting.pose):
                 track.last_vouched = self._time
         return self._time - track.last_vouched < DISOWN_AFTER
 
@@ -113,7 +114,7 @@ class Tracker:
         if claim.likeness >= SAME_PERSON and not claim.sighting.covered:
             track.last_clear = self._time
         if not 0 < track.obscured_for < ADOPT_AFTER:
-            track.appearance.learn(claim.looks, elapsed)
+            track.appearance.learn(claim.look, elapsed)
 
     def _admit(self, frame: Image, poses: Iterable[Pose]) -> None:
         for pose in poses:
@@ -122,13 +123,13 @@ class Tracker:
                 return
             if any(overlaps(pose, other) for other in seen):
                 continue
-            looks = signature(frame, pose)
+            look = Look(frame, pose, self._likeness)
             unseen = [track for track in self.tracks if not track.visible]
-            best = max(unseen, key=lambda track: track.appearance.likeness(looks), default=None)
-            if best and best.appearance.likeness(looks) >= SAME_PERSON:
+            best = max(unseen, key=lambda track: track.appearance.likeness(look), default=None)
+            if best and best.appearance.likeness(look) >= SAME_PERSON:
                 best.move(pose, self._time)
                 best.last_clear = best.last_vouched = self._time
             else:
                 # Whoever stood here has been replaced, and the robot need not wait for them.
                 self.tracks = [t for t in self.tracks if t.visible or not overlaps(t.pose, pose)]
-                self.tracks.append(Track(next(self._ids), pose, looks, self._time))
+                self.tracks.append(Track(next(self._ids), pose, look, self._time))

@@ -13,3 +13,8 @@ optimizer: muon
 learning_rate: 0.003
 weight_decay: 0.1
 dropout: 0.2
+motion_region: [24, 24, 1.0, 0.05]
+motion_follows_face: true
+smile_bias: 0.7  # added to happiness: smiles at a robot are fainter than those in photographs
+motion_steps: 300
+cross_validate: true  # also scores each actor with a second stage that left them out

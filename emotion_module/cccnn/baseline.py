@@ -1,0 +1,73 @@
+"""Reads a face against that person's own rest."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from emotion_module.arrays import Array
+from emotion_module.labels import EMOTIONS
+from emotion_module.resting import RestingFace
+from emotion_module.smoothing import blend_share
+
+# Talking moves the log-odds for a moment, and a faint expression holds them. So the lasting part
+# of a change counts extra: it rises slowly, and falls as soon as the face comes back.
+RISE_SECONDS, FALL_SECONDS, LASTING_LIMIT = 0.4, 0.15, 3.0
+# Above these, a face is expressing something whoever it belongs to, and is never taken for rest.
+CLEAR = {"positive": 0.8, "negative": 0.65}
+CLEAR_SECONDS = 0.4
+CLEAR_UNTIL_NEUTRAL = 0.55  # so that one which wavers is not absorbed a dip at a time
+AT_REST = 0.6
+
+
+class BaselineModel(NamedTuple):
+    """log-odds = typical_rest + change + gain * lasting change, for each emotion."""
+
+    typical_rest: Array
+    gain: Array
+
+
+class Baseline:
+    def __init__(self, model: BaselineModel) -> None:
+        self._model = model
+        self._rest = RestingFace()
+        self._lasting = np.zeros(len(EMOTIONS))
+        self._recent: dict[str, float] = {}
+        self._expressing = False
+
+    def calibrate(self) -> None:
+        self._rest.calibrate()
+        self._lasting[:] = 0
+
+    def correct(self, logits: Array, elapsed: float) -> Array:
+        if self._rest.mean is None:
+            return logits
+        change = log_odds(logits) - self._rest.mean
+        self._lasting = next_lasting(self._lasting, change, elapsed)
+        shift = self._model.typical_rest - self._rest.mean + self._model.gain * self._lasting
+        return logits + self._rest.trust * shift
+
+    def learn(
+        self, logits: Array, alone: dict[str, float], corrected: dict[str, float], elapsed: float
+    ) -> None:
+        """`alone` and `corrected` are this frame's valences, before and after `correct`."""
+        share = blend_share(elapsed, CLEAR_SECONDS)
+        for name, probability in alone.items():
+            recent = self._recent.get(name, probability)
+            self._recent[name] = recent + share * (probability - recent)
+        self._expressing = any(self._recent[name] > limit for name, limit in CLEAR.items()) or (
+            self._expressing and self._recent["neutral"] < CLEAR_UNTIL_NEUTRAL
+        )
+        clear = self._expressing or any(alone[name] > limit for name, limit in CLEAR.items())
+        at_rest = corrected["neutral"] > AT_REST
+        self._rest.observe(log_odds(logits), elapsed, self._recent["neutral"], clear, at_rest)
+
+
+def next_lasting(lasting: Array, change: Array, elapsed: float) -> Array:
+    gap = np.minimum(np.maximum(change, -LASTING_LIMIT), LASTING_LIMIT) - lasting
+    rise, fall = blend_share(elapsed, RISE_SECONDS), blend_share(elapsed, FALL_SECONDS)
+    return lasting + np.minimum(rise * gap, fall * gap)
+
+
+def log_odds(logits: Array) -> Array:
+    """Of each emotion against neutral, which comes first."""
+    return logits - logits[..., :1]

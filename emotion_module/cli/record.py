@@ -1,0 +1,53 @@
+"""`emotion-module record`."""
+
+import os
+from argparse import Namespace
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+from emotion_module.cli.options import Parser, positive
+from emotion_module.errors import UserError
+from emotion_module.robot.bindings import require_yarp
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.add_argument("folder", type=Path, help="the labelled folder to make or add to")
+    parser.add_argument("--subject", required=True, help="a name or a code for this person")
+    parser.add_argument(
+        "--source",
+        default="/icub/cam/left",
+        help="a YARP port, a webcam's index or a video (/icub/cam/left)",
+    )
+    parser.add_argument(
+        "--expressions",
+        default="neutral,happiness,surprise,sadness,anger",
+        help="labels, with commas between (neutral,happiness,surprise,sadness,anger)",
+    )
+    parser.add_argument("--repeats", type=positive(int, 100), default=2, help="of the list (2)")
+    parser.add_argument("--seconds", type=positive(float, 600), default=3.0, help="of a clip (3)")
+    parser.add_argument("--pause", type=float, default=3.0, help="seconds before each clip (3)")
+
+
+def run(arguments: Namespace) -> int:
+    is_port = arguments.source.startswith("/") and not Path(arguments.source).exists()
+    if is_port:
+        require_yarp()  # before the imports below load ONNX Runtime
+    from emotion_module.datasets.folder import parse_label
+    from emotion_module.lab.camera_feed import port_frames
+    from emotion_module.lab.recorder import Recorder
+    from emotion_module.media.sources import open_source
+
+    if not 0 <= arguments.pause <= 600:
+        raise UserError(f"--pause must be from 0 to 600 seconds, not {arguments.pause}")
+    labels = [parse_label(label) for label in arguments.expressions.split(",")]
+    recorder = Recorder(arguments.folder, arguments.subject, arguments.pause, arguments.seconds)
+    with ExitStack() as ports:
+        if is_port:
+            from emotion_module.robot.yarp_network import YarpNetwork
+
+            network = ports.enter_context(closing(YarpNetwork()))
+            frames = port_frames(network, arguments.source, f"/emotionRecord/{os.getpid()}/image:i")
+        else:
+            frames = open_source(arguments.source).frames
+        recorder.record(frames, labels * arguments.repeats)
+    return 0

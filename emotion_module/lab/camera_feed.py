@@ -1,0 +1,20 @@
+"""A YARP camera port as a source of frames."""
+
+from collections.abc import Iterator
+
+from emotion_module.arrays import Image
+from emotion_module.errors import UserError
+from emotion_module.robot.frame_stats import FrameClock
+from emotion_module.robot.ports import Network
+
+SILENCE_SECONDS = 5.0
+
+
+def port_frames(network: Network, camera: str, name: str) -> Iterator[tuple[Image, float]]:
+    """Opens the port `name`. Each frame is valid until the next one is taken."""
+    port, clock = network.open_image_input(name), FrameClock()
+    if not network.connect(camera, name, "fast_tcp"):
+        raise UserError(f"{camera} is neither a file nor a port that answers; see 'yarp name list'")
+    while frame := port.read(SILENCE_SECONDS):
+        yield frame.image, clock.time_of(frame)
+    raise UserError(f"{camera} sent no frame for {SILENCE_SECONDS:g} s")

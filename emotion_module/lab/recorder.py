@@ -1,0 +1,103 @@
+"""Prompts a person through expressions, and adds their clips to a labelled folder."""
+
+import itertools
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+
+from emotion_module.arrays import Image
+from emotion_module.datasets.folder import COLUMNS, LABELS_FILE
+from emotion_module.datasets.table import read_table
+from emotion_module.errors import UserError
+from emotion_module.lab.tables import append_row
+from emotion_module.media.video import VideoWriter
+from emotion_module.pipeline import Pipeline
+
+CLIP_FPS = 30.0
+MIN_SHARE_WITH_FACE = 0.5
+ATTEMPTS = 3
+
+Frames = Iterator[tuple[Image, float]]
+
+
+def check_subject(subject: str) -> str:
+    if not re.fullmatch(r"\w[\w .-]{0,62}\w|\w", subject):
+        raise UserError(
+            f"the subject {subject[:70]!r} may have up to 64 letters, digits, spaces or dashes"
+        )
+    return subject
+
+
+def prompt(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+@dataclass(frozen=True)
+class Recorder:
+    folder: Path
+    subject: str
+    pause: float  # seconds between a prompt and its clip
+    seconds: float
+
+    def record(self, frames: Frames, labels: Sequence[str]) -> None:
+        check_subject(self.subject)
+        if (self.folder / LABELS_FILE).exists():
+            read_table(self.folder / LABELS_FILE, COLUMNS)  # fails before anyone has posed
+        pipeline = Pipeline()
+        for number, label in enumerate(labels, 1):
+            for _ in range(ATTEMPTS):
+                prompt(f"[{number}/{len(labels)}] In {self.pause:g} s, show: {label.upper()}")
+                for _ in _for_seconds(frames, self.pause):
+                    pass
+                prompt("    recording...")
+                if path := self._record_clip(frames, label, pipeline):
+                    prompt(f"    saved {path}")
+                    break
+                prompt("    no face was in view, so that clip is not kept")
+            else:
+                raise UserError(f"no face in {ATTEMPTS} tries; see 'emotion-module doctor'")
+
+    def _record_clip(self, frames: Frames, label: str, pipeline: Pipeline) -> Path | None:
+        names = (Path(self.subject, f"{label}-{take:02d}.avi") for take in itertools.count(1))
+        name = next(name for name in names if not (self.folder / name).exists())
+        with_face: list[bool] = []
+        pipeline.reset()
+        with suppress(_NoFaceError), ExitStack() as files:
+            video, written = VideoWriter(self.folder / name, files), 0
+            for frame, time in _for_seconds(frames, self.seconds):
+                with_face.append(bool(pipeline.process(frame, time).faces))
+                rgb = frame if frame.ndim == 3 else cv2.cvtColor(frame, cv2.COLOR_GRAY2RGB)
+                # A video has one rate, so frames are repeated or left out to keep their times.
+                while written <= time * CLIP_FPS + 0.5:
+                    video.write(rgb, CLIP_FPS)
+                    written += 1
+            video.finish()
+            if sum(with_face) < MIN_SHARE_WITH_FACE * len(with_face):
+                raise _NoFaceError
+        if not (self.folder / name).exists():
+            return None
+        row = {"file": name.as_posix(), "label": label, "subject": self.subject}
+        append_row(self.folder / LABELS_FILE, COLUMNS, row)
+        return self.folder / name
+
+
+class _NoFaceError(Exception):
+    """Leaves the block that would keep the clip."""
+
+
+def _for_seconds(frames: Frames, seconds: float) -> Frames:
+    """The next frames, timed from the first of them."""
+    start = None
+    while seconds > 0:
+        frame, time = next(frames, (None, 0.0))
+        if frame is None:
+            raise UserError("the source ended; the clips so far are saved")
+        start = time if start is None else start
+        if time - start >= seconds:
+            return
+        yield frame, time - start

@@ -1,0 +1,19 @@
+"""A small network whose vectors are near each other for one person's faces."""
+
+from pathlib import Path
+
+from emotion_module.arrays import Array, Image
+from emotion_module.model_file import ModelFile
+from emotion_module.resources import MODELS
+from emotion_module.vision.crops import Region, crop, standardise
+from emotion_module.vision.pose import Pose
+
+
+class Likeness:
+    def __init__(self, path: Path = MODELS / "likeness.onnx") -> None:
+        self._model = ModelFile(path, "likeness")
+        self._region = Region(*self._model.metadata["region"])
+
+    def vector(self, frame: Image, pose: Pose) -> Array:
+        window = standardise(crop(frame, pose, self._region))
+        return self._model.run(["vector"], {"window": window[None, None]})[0][0]

@@ -1,0 +1,86 @@
+import os
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from support import DATA, missing
+
+from emotion_module.errors import UserError
+from emotion_module.robot.bindings import has_yarp
+
+os.environ["YARP_QUIET"] = "1"
+HAS_YARP = has_yarp()  # before any test loads ONNX Runtime
+
+settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def data() -> Path:
+    if not DATA.is_dir():
+        missing("data", f"the face corpora are not in {DATA}; set EMOTION_MODULE_DATA")
+    return DATA
+
+
+@pytest.fixture(scope="session")
+def clip():
+    from emotion_module.media.sample_clip import sample_clip
+
+    try:
+        return sample_clip()
+    except UserError as error:
+        missing("data", str(error))
+
+
+@pytest.fixture(scope="session")
+def woman(clip):
+    """Two real frames of the sample clip."""
+    from emotion_module.media.sources import open_source
+
+    wanted = {30: "sad", 340: "smiling"}
+    frames = enumerate(open_source(clip).frames)
+    return {wanted[index]: frame for index, (frame, _) in frames if index in wanted}
+
+
+@pytest.fixture(scope="session")
+def london(data):
+    """Each person's neutral and smiling photographs."""
+    from emotion_module.media.images import read_image
+
+    return [
+        (read_image(path), read_image(path.with_name(path.name.replace("_03", "_08"))))
+        for path in sorted((data / "london").glob("*_03.jpg"))
+    ]
+
+
+@pytest.fixture(scope="session")
+def private_yarp():
+    from emotion_module.sim.private_yarp import PrivateYarp, find_program
+
+    if not (HAS_YARP and find_program("yarpserver") and find_program("emotionInterface")):
+        missing("yarp", "YARP's bindings and icub-main are not installed")
+    with closing(PrivateYarp()) as private:
+        private.server = private.start_server()
+        yield private
+
+
+@pytest.fixture
+def lab(private_yarp):
+    from yarp_lab import Lab
+
+    with closing(Lab(private_yarp)) as lab:
+        yield lab
+
+
+@pytest.fixture
+def cli(capsys, caplog):
+    """Runs the program in this process, and returns its status, output and messages."""
+    from emotion_module.cli.main import main
+
+    def run(*words):
+        caplog.clear()
+        status = main([str(word) for word in words])
+        return status, capsys.readouterr().out, caplog.text
+
+    return run
