@@ -18,7 +18,7 @@ class RestingFace:
         self.mean: Array | None = None
         self._seconds = 0.0
         self._neutrality = 0.0
-        self._on_demand = False
+        self.on_demand = False
 
     @property
     def trust(self) -> float:
@@ -26,7 +26,7 @@ class RestingFace:
 
     def calibrate(self) -> None:
         """Takes the coming moments as rest, whatever they show, and then keeps it."""
-        self.mean, self._seconds, self._on_demand = None, 0.0, True
+        self.mean, self._seconds, self.on_demand = None, 0.0, True
 
     def observe(
         self, measures: Array, elapsed: float, neutrality: float, clear: bool, at_rest: bool
@@ -34,7 +34,7 @@ class RestingFace:
         """`neutrality` and `clear` judge the face alone; `at_rest` judges it against this rest."""
         elapsed = min(elapsed, 0.2)
         learning = self._seconds < LEARN_SECONDS
-        if elapsed <= 0 or (not learning if self._on_demand else clear):
+        if elapsed <= 0 or (not learning if self.on_demand else clear):
             return
         if learning:
             self._seconds += elapsed

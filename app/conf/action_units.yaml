@@ -5,13 +5,13 @@ credit: FER2013 images (Goodfellow et al. 2013) with FER+ votes (Barsoum et al. 
   in the Wild with labels from muxspace/facial_expressions.
 neutral_level: 0.4
 prototypes:
-  happiness: {AU1: -0.06, AU4: -0.17, AU5: -0.07, AU6: 0.3, AU7: -0.08, AU9: -0.06, AU12: 0.93, AU15: -0.31,
+  happiness: {AU1: -0.06, AU4: -0.18, AU5: -0.07, AU6: 0.3, AU7: -0.08, AU9: -0.06, AU12: 0.93, AU15: -0.31,
     AU16: -0.12}
-  surprise: {AU1: 0.15, AU2: 0.14, AU4: -0.09, AU5: 0.42, AU6: -0.1, AU7: -0.08, AU10: -0.13, AU12: -0.1,
+  surprise: {AU1: 0.15, AU2: 0.14, AU4: -0.13, AU5: 0.42, AU6: -0.1, AU7: -0.08, AU10: -0.13, AU12: -0.1,
     AU26: 0.41}
-  sadness: {AU1: 0.39, AU2: -0.12, AU4: 0.21, AU5: -0.37, AU15: 0.03, AU16: -0.1, AU17: 0.24}
-  anger: {AU1: -0.16, AU4: 0.15, AU6: -0.08, AU7: 0.22, AU10: 0.13, AU16: 0.35}
-  disgust: {AU1: -0.04, AU5: -0.07, AU9: 0.1, AU10: 0.04, AU12: -0.04, AU16: 0.18, AU17: -0.04}
+  sadness: {AU1: 0.39, AU2: -0.13, AU4: 0.16, AU5: -0.37, AU16: -0.11, AU17: 0.25}
+  anger: {AU1: -0.17, AU4: 0.03, AU6: -0.08, AU7: 0.24, AU10: 0.14, AU16: 0.35}
+  disgust: {AU1: -0.04, AU5: -0.07, AU9: 0.09, AU10: 0.04, AU12: -0.04, AU16: 0.18, AU17: -0.04}
   fear: {AU1: 0.18, AU5: 0.27, AU6: -0.09, AU9: -0.05, AU26: 0.19}
 opposites:
 - [AU5, AU6]
@@ -44,9 +44,9 @@ units:
     spread: 0.84
     smoothing: 0.04
   AU4:
-    weights: {inner_brow_left: -0.221, inner_brow_right: -0.221, brow_gap: -0.1, between_brows: 0.458}
+    weights: {inner_brow_left: -0.294, inner_brow_right: -0.294, brow_gap: -0.1, between_brows: 0.313}
     full: 2.0
-    spread: 0.73
+    spread: 0.76
     smoothing: 0.04
   AU5:
     weights: {lid_gap_left: 0.274, lid_gap_right: 0.274, upper_lid_left: 0.067, upper_lid_right: 0.067,

@@ -37,7 +37,7 @@
     <connection>
         <from>/emotionModule/face:o</from>
         <to>/icubSim/face/emotions/in</to>
-        <protocol>tcp</protocol>
+        <protocol>fast_tcp</protocol>
     </connection>
     <connection>
         <from>/icubSim/face/emotions/out</from>

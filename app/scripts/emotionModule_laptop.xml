@@ -43,7 +43,7 @@
     <connection>
         <from>/emotionModule/face:o</from>
         <to>/laptop/face/emotions/in</to>
-        <protocol>tcp</protocol>
+        <protocol>fast_tcp</protocol>
     </connection>
     <connection>
         <from>/laptop/face/emotions/out</from>

@@ -22,7 +22,7 @@
     <connection>
         <from>/emotionModule/face:o</from>
         <to>/icub/face/emotions/in</to>
-        <protocol>tcp</protocol>
+        <protocol>fast_tcp</protocol>
     </connection>
     <connection>
         <from>/emotionModule/image:o</from>

@@ -17,6 +17,8 @@ CLEAR = {"positive": 0.8, "negative": 0.65}
 CLEAR_SECONDS = 0.4
 CLEAR_UNTIL_NEUTRAL = 0.55  # so that one which wavers is not absorbed a dip at a time
 AT_REST = 0.6
+# The nearer an emotion's log-odds come to this, the less a learned rest may take from them.
+UNMISTAKABLE, UNMISTAKABLE_SLOPE = 3.0, 2.0
 
 
 class BaselineModel(NamedTuple):
@@ -41,9 +43,12 @@ class Baseline:
     def correct(self, logits: Array, elapsed: float) -> Array:
         if self._rest.mean is None:
             return logits
-        change = log_odds(logits) - self._rest.mean
+        odds = log_odds(logits)
+        change = odds - self._rest.mean
         self._lasting = next_lasting(self._lasting, change, elapsed)
         shift = self._model.typical_rest - self._rest.mean + self._model.gain * self._lasting
+        if not self._rest.on_demand:
+            shift = np.maximum(shift, np.minimum(odds - UNMISTAKABLE, 0) * UNMISTAKABLE_SLOPE)
         return logits + self._rest.trust * shift
 
     def learn(

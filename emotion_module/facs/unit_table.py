@@ -69,7 +69,19 @@ class UnitTable:
                 "each unit needs a weight; spread, full and smoothing must be above 0; "
                 "and neutral_level must be between 0 and 1"
             )
-        return cls(measures, rest, spread, np.array(slopes), weights / sizes[:, None], full, unit_spread, smoothing, opposition, prototypes, level)
+        return cls(
+            measures,
+            rest,
+            spread,
+            np.array(slopes),
+            weights / sizes[:, None],
+            full,
+            unit_spread,
+            smoothing,
+            opposition,
+            prototypes,
+            level,
+        )
 
     def sums(self, measures: Mapping[str, float], turn: tuple[float, float]) -> Array:
         """Each unit's weighted sum, against the average resting face."""

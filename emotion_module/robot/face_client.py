@@ -25,10 +25,6 @@ class FaceClient:
     def expression(self) -> str:
         return self._wanted[0]
 
-    @property
-    def is_connected(self) -> bool:
-        return self._port.connections > 0
-
     def show(self, expression: str, eyelids: bool) -> None:
         if self._wanted != (expression, eyelids):
             self._wanted = (expression, eyelids)

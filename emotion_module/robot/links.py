@@ -21,14 +21,15 @@ class Link:
     def is_ours(self) -> bool:
         return self._made is not None
 
-    def keep(self, route: Route | None, in_doubt: bool) -> None:
+    def keep(self, route: Route | None, connections: int, in_doubt: bool) -> None:
         """Drops a connection that is no longer wanted. With `in_doubt`, checks and connects."""
         if self._made and self._made != route:
             self._network.disconnect(*self._made[:2])
             self._made, in_doubt = None, True
         if route is None or not in_doubt:
             return
-        if self._network.is_connected(*route):
+        # Over udp, a sender still lists a connection to a reader that has died.
+        if connections and self._network.is_connected(*route):
             self._made = route
         elif self._network.connect(*route):
             log.info("connected %s to %s", *route[:2])

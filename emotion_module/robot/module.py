@@ -15,7 +15,7 @@ from emotion_module.robot.frame_stats import FrameClock, FrameStats
 from emotion_module.robot.gaze import GazeTargets
 from emotion_module.robot.links import Link
 from emotion_module.robot.messages import to_pairs
-from emotion_module.robot.ports import Frame, Network, Port, Stamp
+from emotion_module.robot.ports import Frame, Network, Stamp
 from emotion_module.settings import Settings
 
 NOBODY = Result([], None, NEUTRAL)
@@ -42,6 +42,7 @@ class EmotionModule:
         self._stats, self._clock, self._targets = FrameStats(), FrameClock(), GazeTargets()
         self._running = self.settings.autostart
         self._camera_since = network.now()
+        self._face_is_frozen = False
         self._complaint = ""
         self.latest = NOBODY
         self.quitting = False
@@ -49,10 +50,6 @@ class EmotionModule:
     @property
     def settings(self) -> Settings:
         return self._pipeline.settings
-
-    @property
-    def ports(self) -> list[Port]:
-        return [self._camera, self._face_port, self._emotions, self._view, self._gaze]
 
     @property
     def chores(self) -> list[Callable[[], None]]:
@@ -104,7 +101,8 @@ class EmotionModule:
                 "latency_ms": latency,
                 "faces": len(self.latest.faces),
             }
-        face = "connected" if self.face.is_connected else "disconnected"
+        face = "silent" if self._face_is_frozen else "connected"
+        face = face if self._face_port.connections else "disconnected"
         return {**report, "camera": self._camera_state(), "face": face}
 
     def _process(self, frame: Frame) -> None:
@@ -161,11 +159,17 @@ class EmotionModule:
         route = (camera, settings.port("image:i"), settings.carrier) if camera else None
         # A camera that someone connected by hand is not joined by a second one.
         in_doubt = state == "disconnected" or (state == "silent" and self._camera_link.is_ours)
-        self._camera_link.keep(route, in_doubt)
+        self._camera_link.keep(route, self._camera.connections, in_doubt)
 
     def _keep_face(self) -> None:
         face = self.settings.peer("face")
-        route = (self.settings.port("face:o"), face, "tcp") if face else None
+        # With no acknowledgements to wait for, a frozen face finds every command when it thaws.
+        route = (self.settings.port("face:o"), face, "fast_tcp") if face else None
         # With other readers connected too, the count does not say whether the face is.
-        in_doubt = self._face_port.connections != 1 or not self._face_link.is_ours
-        self._face_link.keep(route, in_doubt)
+        in_doubt = (
+            self._face_port.connections != 1 or not self._face_link.is_ours or self._face_is_frozen
+        )
+        self._face_link.keep(route, self._face_port.connections, in_doubt)
+        self._face_is_frozen = bool(
+            face and self._face_link.is_ours and not self._network.exists(face)
+        )

@@ -83,6 +83,9 @@ class Network(Protocol):
     def call(self, name: str, command: Message) -> Message | None:
         """The reply, or None if none comes in time."""
 
+    def exists(self, name: str) -> bool:
+        """Whether the port answers in time."""
+
     def connect(self, source: str, target: str, carrier: str = "tcp") -> bool: ...
 
     def is_connected(self, source: str, target: str, carrier: str = "tcp") -> bool: ...

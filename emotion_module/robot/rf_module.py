@@ -98,8 +98,7 @@ class EmotionRFModule(yarp.RFModule):
             self._module.quit()
             self._module.face.send_again()
             _finish_within(FAREWELL_SECONDS, [lambda: self._module.face.flush(time.monotonic())])
-            closers = [port.close for port in self._module.ports]
-            _finish_within(CLOSE_SECONDS, [*closers, self._rpc.port.close])
+            _finish_within(CLOSE_SECONDS, self._network.farewells())
         return True
 
     def _on_signal(self, *_: object) -> None:

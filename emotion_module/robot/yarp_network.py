@@ -3,6 +3,8 @@
 import re
 import socket
 import time
+from collections.abc import Callable
+from functools import partial
 from typing import Any, Protocol, TypeVar
 
 import yarp
@@ -101,12 +103,29 @@ class YarpNetwork:
         while self._opened:
             self._opened.pop().port.close()
 
+    def farewells(self) -> list[Callable[[], object]]:
+        """Jobs that take this process off the network, each fit to be abandoned on its thread.
+
+        Closing a buffered port can wait for a frozen peer while it holds Python's lock, so those
+        only give up their names.
+        """
+        return [
+            port.close
+            if isinstance(port, yarp.Port)
+            else partial(yarp.Network.unregisterName, port.getName())
+            for port in (wrapper.port for wrapper in self._opened)
+        ]
+
     def exists(self, name: str) -> bool:
         """Asks the port itself: a dead program's address may have passed to another port."""
         style = _style("tcp")
         style.admin = True
         question = [Vocab("prop"), Vocab("get"), name]
-        return any(item[:1] == ["process"] for item in _ask(name, question, style) if isinstance(item, list))
+        return any(
+            item[:1] == ["process"]
+            for item in _ask(name, question, style)
+            if isinstance(item, list)
+        )
 
     def call(self, name: str, command: Message) -> Message | None:
         return _ask(name, command, _style("tcp", CALL_TIMEOUT)) or None

@@ -100,6 +100,9 @@ class SimNetwork:
         server = self.ports.get(name)
         return server.respond(command) if isinstance(server, SimServer) else None
 
+    def exists(self, name: str) -> bool:
+        return name in self.ports
+
     def connect(self, source: str, target: str, carrier: str = "tcp") -> bool:
         if source in self.ports and target in self.ports:
             self.routes.add((source, target))

@@ -53,7 +53,9 @@ def train(job: Job) -> None:
     torch.manual_seed(recipe.seed)
     untaught = DefaultNetwork(still).eval()
     clips = encode_clips(untaught, inputs, samples)
-    made_up = MadeUp.draw(untaught, inputs, pool, recipe.made_up_sequences, np.random.default_rng(recipe.seed))
+    made_up = MadeUp.draw(
+        untaught, inputs, pool, recipe.made_up_sequences, np.random.default_rng(recipe.seed)
+    )
 
     def finish(clips: list[Clip], path: Path) -> None:
         torch.manual_seed(recipe.seed)

@@ -20,7 +20,16 @@ CHECKPOINT_VERSION = 1
 CHECKPOINT_SECONDS = 60
 WARM_UP_SHARE = 0.02
 # These matter only after the loop, so a checkpoint resumes whatever they are.
-NOT_IN_CHECKPOINT = ("credit", "clips", "cross_validate", "made_up_sequences", "motion_steps", "smile_bias", "motion_follows_face", "motion_region")
+NOT_IN_CHECKPOINT = (
+    "credit",
+    "clips",
+    "cross_validate",
+    "made_up_sequences",
+    "motion_steps",
+    "smile_bias",
+    "motion_follows_face",
+    "motion_region",
+)
 
 
 class _MatrixMuon(torch.optim.Muon):
@@ -129,7 +138,9 @@ def _resume(
     if not path.exists():
         return 0
     state = torch.load(path, weights_only=True)
-    if state["version"] != CHECKPOINT_VERSION or any(state["recipe"].get(key) != value for key, value in _identity(recipe).items()):
+    if state["version"] != CHECKPOINT_VERSION or any(
+        state["recipe"].get(key) != value for key, value in _identity(recipe).items()
+    ):
         raise UserError(f"{path} comes from another recipe; delete it or choose another --work")
     network.load_state_dict(state["network"])
     for optimizer, saved in zip(optimizers, state["optimizers"], strict=True):

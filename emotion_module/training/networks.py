@@ -78,7 +78,8 @@ class DefaultNetwork(nn.Module):
         self.motion_channel = nn.Sequential(
             nn.Conv2d(3, 8, 5, stride=2, padding=2, bias=False),
             nn.ReLU(),
-            nn.AvgPool2d(4),
+            # Brows, eyes and mouth. Any finer, and it learns the actors by heart.
+            nn.AvgPool2d((4, 12)),
             nn.Dropout(0.2),
         )
         # Its share of the cross-channel: one convolution of both channels' maps is this sum.

@@ -28,6 +28,8 @@ STEADY_WEIGHT, PHOTOGRAPHS_WEIGHT = 0.1, 0.05
 FAINT_SHARE, FAINT_WEIGHT = 0.28, 0.3
 SILENT_FRAMES, TALKING_WEIGHT = 4, 0.12
 GAIN_PENALTY, REST_PENALTY = 0.002, 0.01
+# Negative clips are the faintest, and would otherwise be given up for the other two.
+VALENCE_WEIGHTS = torch.tensor([1.0, 1.6, 1.0])
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,9 @@ class MadeUp:
     clear_emotions: Tensor
 
     @classmethod
-    def draw(cls, network: DefaultNetwork, inputs: Inputs, pool: StillPool, count: int, rng: Generator) -> Self:
+    def draw(
+        cls, network: DefaultNetwork, inputs: Inputs, pool: StillPool, count: int, rng: Generator
+    ) -> Self:
         albums: dict[str | None, list[Aligned]] = {}
         for aligned in (aligned for corpus in pool.training for aligned in corpus):
             albums.setdefault(aligned[0].subject, []).append(aligned)
@@ -83,7 +87,7 @@ def _clip_loss(log_odds: Tensor, emotions: Tensor) -> Tensor:
     valence = (probabilities @ TO_VALENCE * TO_VALENCE[emotions]).sum(dim=1)
     emotion = probabilities.gather(1, emotions[:, None])[:, 0]
     counts = TO_VALENCE[emotions].sum(dim=0).clamp(min=1)
-    weights = TO_VALENCE[emotions] @ (1 / counts) / len(VALENCES)
+    weights = TO_VALENCE[emotions] @ (VALENCE_WEIGHTS / counts) / len(VALENCES)
     return -(((valence + 0.01).log() + 0.3 * (emotion + 0.01).log()) * weights).sum()
 
 
@@ -108,7 +112,9 @@ def _changes(odds: list[Tensor], rests: list[Tensor]) -> Tensor:
     changes = []
     for clip, rest in zip(odds, rests, strict=True):
         change = (clip - rest).numpy()
-        lasting = accumulate(change, partial(next_lasting, elapsed=FRAME_SPACING), initial=0 * change[0])
+        lasting = accumulate(
+            change, partial(next_lasting, elapsed=FRAME_SPACING), initial=0 * change[0]
+        )
         spread = np.linspace(0, len(change) - 1, FRAMES_PER_CLIP).astype(int)
         changes.append(np.stack((change, list(lasting)[1:]))[:, spread])
     return torch.from_numpy(np.stack(changes, axis=1))

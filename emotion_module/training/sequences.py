@@ -64,7 +64,10 @@ def encode(
 
 def encode_clips(network: DefaultNetwork, inputs: Inputs, samples: list[Sample]) -> list[Clip]:
     finder, likeness = Finder(Settings.min_face), Likeness()
-    encoded = (encode(network, inputs, _followed(s, Tracker(finder, likeness, itertools.count()))) for s in tqdm(samples, "following"))
+    encoded = (
+        encode(network, inputs, _followed(s, Tracker(finder, likeness, itertools.count())))
+        for s in tqdm(samples, "following")
+    )
     return [Clip(s, frames) for s, frames in zip(samples, encoded, strict=True) if frames]
 
 

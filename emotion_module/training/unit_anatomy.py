@@ -14,7 +14,7 @@ _CLOSED = "-lid_gap_* -upper_lid_* -sclera_*"
 ANATOMY = {
     "AU1": Anatomy(("surprise", "fear"), "inner_brow_* forehead"),
     "AU2": Anatomy(("surprise",), "outer_brow_* forehead_*"),
-    "AU4": Anatomy(("anger", "disgust", "sadness"), "-inner_brow_* -brow_gap between_brows"),
+    "AU4": Anatomy(("anger", "disgust"), "-inner_brow_* -brow_gap between_brows"),
     "AU5": Anatomy(("surprise", "fear"), "lid_gap_* upper_lid_* sclera_*"),
     "AU6": Anatomy(("happiness",), "cheek_* lower_lid_* crows_feet_*"),
     "AU7": Anatomy(("anger", "disgust"), "lower_lid_* -lid_gap_* -sclera_*"),

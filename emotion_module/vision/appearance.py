@@ -17,6 +17,7 @@ REGION = Region(28, 20, 1.15, -0.3)
 RECENT_SECONDS, USUAL_SECONDS = 0.25, 0.5
 # A face that matches its last moments this well, against its usual match, has not been swapped.
 UNCHANGED = 0.9
+UNBROKEN = 0.82  # the same, for the last frame alone
 SAME_PERSON = 0.64
 VIEW_EVERY, KEPT_VIEWS = 0.7, 3
 
@@ -41,6 +42,7 @@ class Look:
 class Appearance:
     def __init__(self, first: Look) -> None:
         self._recent = first.pattern.copy()
+        self._last = first.pattern
         self._usual = 0.9
         self._first = first.vector
         self._views: deque[Array] = deque(maxlen=KEPT_VIEWS)
@@ -51,6 +53,8 @@ class Appearance:
         unchanged = float(self._recent @ look.pattern) / self._usual
         if unchanged > UNCHANGED:
             return unchanged
+        if float(self._last @ look.pattern) / self._usual > UNBROKEN:
+            return UNBROKEN  # a head that turns fast, and never jumps, is still the same head
         return max(float(view @ look.vector) for view in (self._first, *self._views))
 
     def learn(self, look: Look, elapsed: float) -> None:
@@ -58,6 +62,7 @@ class Appearance:
         self._usual += blend_share(elapsed, USUAL_SECONDS) * (match - self._usual)
         cv2.accumulateWeighted(look.pattern, self._recent, blend_share(elapsed, RECENT_SECONDS))
         cv2.normalize(self._recent, self._recent)
+        self._last = look.pattern
         self._since_view += elapsed
         if self._since_view >= VIEW_EVERY:
             self._since_view = 0.0

@@ -11,6 +11,7 @@ from emotion_module.vision.crops import Region, crop
 from emotion_module.vision.pose import Pose
 
 CASCADE_FILE = "haarcascade_frontalface_alt2.xml"
+USUAL_BRIGHTNESS, MAX_GAIN = 120, 10
 WINDOW = 20  # the side of the cascade's window, in pixels
 
 
@@ -32,6 +33,10 @@ class Detector:
 
     def at_window_size(self, grey: Image) -> list[Pose]:
         """Every window that passes the cascade, with no scaling and no grouping."""
+        # OpenCV passes over windows of low contrast, which in a dim room is all of them.
+        gain = min(USUAL_BRIGHTNESS / (cv2.mean(grey)[0] + 1), MAX_GAIN)
+        if gain > 1.5:
+            grey = cv2.convertScaleAbs(grey, alpha=gain)
         side = (WINDOW, WINDOW)
         found = self._cascade.detectMultiScale(grey, 2.0, 0, minSize=side, maxSize=side)
         return [Pose(float(x + w / 2), float(y + h / 2), float(w)) for x, y, w, h in found]

@@ -16,5 +16,5 @@ dropout: 0.2
 motion_region: [24, 24, 1.0, 0.05]
 motion_follows_face: true
 smile_bias: 0.7  # added to happiness: smiles at a robot are fainter than those in photographs
-motion_steps: 300
+motion_steps: 200
 cross_validate: true  # also scores each actor with a second stage that left them out

@@ -10,7 +10,9 @@ from emotion_module.resources import MODELS
 @pytest.fixture
 def evaluate(cli, data, tmp_path):
     def run(dataset, *flags):
-        status, _, messages = cli("evaluate", data / dataset, "--output", tmp_path / "s.json", *flags)
+        status, _, messages = cli(
+            "evaluate", data / dataset, "--output", tmp_path / "s.json", *flags
+        )
         assert status == 0, messages
         return json.loads((tmp_path / "s.json").read_text())
 
@@ -47,7 +49,12 @@ def test_the_papers_protocol(evaluate, recognizer):
 
 
 def test_clips_are_scored_cold_and_after_a_neutral_one(cli, data, tmp_path):
-    rows = [("06-01-01", "neutral"), ("06-02-01", "neutral"), ("06-01-03", "happy"), ("gone", "sad")]
+    rows = [
+        ("06-01-01", "neutral"),
+        ("06-02-01", "neutral"),
+        ("06-01-03", "happy"),
+        ("gone", "sad"),
+    ]
     lines = [f"{data / 'javanese' / name}_01.mp4,{label},six" for name, label in rows]
     (tmp_path / "labels.csv").write_text("\n".join(["file,label,subject", *lines]))
     status, output, messages = cli("evaluate", tmp_path)

@@ -92,7 +92,16 @@ def test_a_full_disk(video, tmp_path, flag, name):
         resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
 
     (tmp_path / name).write_text("earlier")
-    command = [sys.executable, "-B", "-m", "emotion_module", "analyze", video, flag, tmp_path / name]
+    command = [
+        sys.executable,
+        "-B",
+        "-m",
+        "emotion_module",
+        "analyze",
+        video,
+        flag,
+        tmp_path / name,
+    ]
     done = subprocess.run(command, capture_output=True, text=True, preexec_fn=limit_file_size)
     assert done.returncode == 1 and len(done.stderr.splitlines()) == 1 and name in done.stderr
     assert (tmp_path / name).read_text() == "earlier" and len(list(tmp_path.iterdir())) == 2
@@ -104,7 +113,10 @@ def test_a_full_disk(video, tmp_path, flag, name):
         (lambda content: content[:5000], "damaged or is not an ONNX"),
         (lambda content: b"", "damaged or is not an ONNX"),
         (lambda content: content.replace(b"emotion_module", b"someone_else's"), "was not made by"),
-        (lambda content: content.replace(b'"format_version": 1', b'"format_version": 9'), "version 9"),
+        (
+            lambda content: content.replace(b'"format_version": 1', b'"format_version": 9'),
+            "version 9",
+        ),
         (lambda content: content.replace(b"[48, 64, 0.9", b"[32, 64, 0.9"), "does not match"),
         (lambda content: (MODELS / "follower.onnx").read_bytes(), "is a follower model"),
     ],
@@ -117,7 +129,13 @@ def test_a_corrupt_or_foreign_model(cli, photo, tmp_path, damage, cause):
 
 @pytest.mark.parametrize(
     "frame",
-    [None, np.zeros((0, 0), np.uint8), np.zeros((9, 9)), np.zeros((9, 9, 4), np.uint8), np.zeros((1, 10_001), np.uint8)],
+    [
+        None,
+        np.zeros((0, 0), np.uint8),
+        np.zeros((9, 9)),
+        np.zeros((9, 9, 4), np.uint8),
+        np.zeros((1, 10_001), np.uint8),
+    ],
 )
 def test_a_bad_frame_is_refused(frame):
     with pytest.raises(UserError, match="a frame"):
@@ -129,13 +147,19 @@ def test_odd_but_valid_frames(woman):
     for shape in ((1, 1), (1, 500, 3), (700, 2), (21, 21), (30, 9000)):
         for time in (0, 1):
             assert pipeline.process(np.zeros(shape, np.uint8), time).faces == []
-    for view in (woman["smiling"][:, ::-1], woman["smiling"][..., 1], np.asfortranarray(woman["smiling"])):
+    for view in (
+        woman["smiling"][:, ::-1],
+        woman["smiling"][..., 1],
+        np.asfortranarray(woman["smiling"]),
+    ):
         pipeline.reset()
         assert pipeline.process(view, 0).expression == "hap"
 
 
 def test_importing_needs_neither_yarp_nor_pytorch():
-    code = "import sys, emotion_module as e; e.Pipeline(); print({'yarp', 'torch'} & set(sys.modules))"
+    code = (
+        "import sys, emotion_module as e; e.Pipeline(); print({'yarp', 'torch'} & set(sys.modules))"
+    )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 
@@ -147,5 +171,10 @@ def test_the_demo_on_simulated_ports(cli, clip, tmp_path):
 
 
 def test_the_python_example(clip):
-    output = subprocess.check_output([sys.executable, ROOT / "examples" / "read_video.py", clip], text=True)
-    assert changes([line.split()[2] for line in output.splitlines() if "neu" not in line]) == ["ang", "hap"]
+    output = subprocess.check_output(
+        [sys.executable, ROOT / "examples" / "read_video.py", clip], text=True
+    )
+    assert changes([line.split()[2] for line in output.splitlines() if "neu" not in line]) == [
+        "ang",
+        "hap",
+    ]

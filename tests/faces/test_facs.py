@@ -92,7 +92,9 @@ def test_a_nod_raises_no_emotion(pipeline, london):
 def test_an_edited_table_is_used_and_a_mistyped_one_refused(woman, tmp_path):
     text, path = (CONF / "action_units.yaml").read_text(), tmp_path / "mine.yaml"
     path.write_text(text.replace("neutral_level: 0.4", "Neutral_Level: 0.95"))
-    assert Pipeline(recognizer="facs", units=path).process_still(woman["smiling"]).expression == "neu"
+    assert (
+        Pipeline(recognizer="facs", units=path).process_still(woman["smiling"]).expression == "neu"
+    )
     path.write_text(text.replace("brow_gap: -", "brow_gapp: -"))
     with pytest.raises(UserError, match="did you mean 'brow_gap'"):
         Pipeline(recognizer="facs", units=path)

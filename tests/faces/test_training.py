@@ -69,7 +69,9 @@ def test_a_resumed_run_equals_an_unbroken_one(tmp_path, monkeypatch, optimizer):
         def loss(rng):
             if len(losses) == broken_after:
                 raise KeyboardInterrupt
-            losses.append(network(torch.tensor(rng.random((2, 16, 4, 4))).float()).float().square().mean())
+            losses.append(
+                network(torch.tensor(rng.random((2, 16, 4, 4))).float()).float().square().mean()
+            )
             return losses[-1]
 
         loop.fit(network, loss, recipe, tmp_path / checkpoint)
@@ -86,7 +88,11 @@ def test_a_resumed_run_equals_an_unbroken_one(tmp_path, monkeypatch, optimizer):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("kind: paper\nstep: 3", "did you mean 'steps'"), ("kind: x\nsteps: 0", "too small"), ("seed: 1", "'kind'")],
+    [
+        ("kind: paper\nstep: 3", "did you mean 'steps'"),
+        ("kind: x\nsteps: 0", "too small"),
+        ("seed: 1", "'kind'"),
+    ],
 )
 def test_a_bad_recipe_names_its_cause(tmp_path, text, cause):
     (tmp_path / "r.yaml").write_text(text)

@@ -50,7 +50,9 @@ def test_an_application_uses_real_flags_and_ports(path, module_ports):
         words = shlex.split(module.findtext("parameters"))
         if module.findtext("name") != "emotion-module":
             name = words[words.index("--name") + 1]
-            ports |= {name} if module.findtext("name") == "yarpview" else {f"{name}/in", f"{name}/out"}
+            ports |= (
+                {name} if module.findtext("name") == "yarpview" else {f"{name}/in", f"{name}/out"}
+            )
         elif words[0] == "run":
             settings = settings_from(parse(run, words[1:]))
         elif words[0] == "face":
@@ -76,7 +78,9 @@ def test_a_video_through_yarpdev_leaves_emotion_interface_as_raw_codes(lab, clip
     eventually(lambda: lab.shows("hap"))
 
 
-def test_cmake_installs_and_yarpmanager_runs_the_laptop_application(lab, clip, tmp_path, monkeypatch):
+def test_cmake_installs_and_yarpmanager_runs_the_laptop_application(
+    lab, clip, tmp_path, monkeypatch
+):
     prefix, cmake = tmp_path / "prefix", find_program("cmake")
     options = [f"-DCMAKE_INSTALL_PREFIX={prefix}", f"-DCMAKE_PREFIX_PATH={sys.prefix}"]
     subprocess.run([cmake, "-S", ROOT, "-B", tmp_path / "build", *options], check=True)
@@ -108,7 +112,9 @@ def test_cmake_installs_and_yarpmanager_runs_the_laptop_application(lab, clip, t
     eventually(lambda: not any(lab.network.exists(end) for route in routes for end in route[:2]))
 
 
-@pytest.mark.parametrize(("head", "ini"), [("classic", "emotions.ini"), ("rfe", "emotions_rfe.ini")])
+@pytest.mark.parametrize(
+    ("head", "ini"), [("classic", "emotions.ini"), ("rfe", "emotions_rfe.ini")]
+)
 def test_the_virtual_face_answers_a_camera_under_gazebos_name(lab, woman, head, ini):
     gazebo = "/icubSim/cam/left/rgbImage:o"
     lab.face(ini, watched=False)
@@ -136,7 +142,9 @@ def test_the_operators_scripts(lab):
     eventually(lambda: lab.shows("neu"))
     assert script("start.sh", "--name", "/op", "--linger", "soon")[0] == 1
     try:
-        assert script("start.sh", "--name", "/op")[0] == 0 and lab.status("/op")["state"] == "running"
+        assert (
+            script("start.sh", "--name", "/op")[0] == 0 and lab.status("/op")["state"] == "running"
+        )
     finally:
         assert script("stop.sh", "/op") == (0, "stopped\n")
 

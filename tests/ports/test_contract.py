@@ -143,7 +143,16 @@ def test_stop_shows_neutral_and_start_resumes(scene, woman):
 def test_status_and_a_silent_camera(scene, woman):
     scene.until(lambda: scene.status()["fps"] > 0 and scene.shows("hap"), woman["smiling"])
     status = scene.status()
-    assert list(status) == ["state", "frames", "dropped", "fps", "latency_ms", "faces", "camera", "face"]
+    assert list(status) == [
+        "state",
+        "frames",
+        "dropped",
+        "fps",
+        "latency_ms",
+        "faces",
+        "camera",
+        "face",
+    ]
     assert (status["faces"], status["camera"], status["face"]) == (1, "connected", "connected")
     assert dict(scene.call("get", "emotion"))["label"] == "positive"
     scene.until_it_shows("neu")

@@ -15,12 +15,15 @@ from emotion_module.sim.private_yarp import find_program
 def smiling(lab, woman):
     """Everything running, and the robot smiling back."""
     lab.face_program, lab.camera_program = lab.face(), lab.camera(woman["smiling"])
+    eventually(lambda: lab.shows("hap"))  # its greeting, which would otherwise come later
     lab.module_program = lab.module()
     eventually(lambda: lab.status()["faces"] and lab.shows("hap"))
     return lab
 
 
-@pytest.mark.parametrize("order", ("module camera face", "face module camera", "camera face module"))
+@pytest.mark.parametrize(
+    "order", ("module camera face", "face module camera", "camera face module")
+)
 def test_any_order_of_starting(lab, woman, order):
     starters = {"module": lab.module, "face": lab.face, "camera": lambda: lab.camera(woman["sad"])}
     for name in order.split():
@@ -43,7 +46,7 @@ def test_the_camera_is_frozen_killed_and_restarted(smiling, woman):
 def test_the_face_is_frozen_killed_and_restarted(smiling, woman):
     lab = smiling
     lab.face_program.send_signal(signal.SIGSTOP)
-    eventually(lambda: lab.status()["face"] == "disconnected")
+    eventually(lambda: lab.status()["face"] == "silent")
     lab.wait_for_frames(15)
     lab.call("stop")
     lab.face_program.send_signal(signal.SIGCONT)
@@ -143,13 +146,21 @@ def test_two_modules_side_by_side_and_a_name_that_is_taken(lab, woman):
     lab.module()
     lab.module("--eye", "right", "--face", "none", name="/second")
     for name, label in (("/emotionModule", "positive"), ("/second", "negative")):
-        eventually(lambda n=name, wanted=label: dict(lab.call("get", "emotion", name=n))["label"] == wanted)
+        eventually(
+            lambda n=name, wanted=label: dict(lab.call("get", "emotion", name=n))["label"] == wanted
+        )
     status, output = lab.finish(lab.program("run"))
     assert status == 1 and "another program has it" in output and lab.status()
 
 
 def test_many_clients_at_once(smiling):
-    commands = [("status",), ("set", "linger", 1), ("dance",), ("reset",), ("set", "model", "paper")]
+    commands = [
+        ("status",),
+        ("set", "linger", 1),
+        ("dance",),
+        ("reset",),
+        ("set", "model", "paper"),
+    ]
     with ThreadPoolExecutor(8) as clients:
         replies = list(clients.map(lambda command: smiling.call(*command), commands * 20))
     assert [reply[0] for reply in replies] == [["state", "running"], "ok", "fail", "ok", "ok"] * 20
@@ -159,7 +170,9 @@ def test_yarp_rpc_by_hand(lab):
     module = lab.module("--autostart", "false")
     typed = "status\nstart\nstatus\nset linger nan\nset eyelids true\nget eyelids\nhelp\nquit\n"
     command = [find_program("yarp"), "rpc", "/emotionModule/rpc"]
-    replies = subprocess.run(command, input=typed, text=True, capture_output=True, timeout=60).stdout
+    replies = subprocess.run(
+        command, input=typed, text=True, capture_output=True, timeout=60
+    ).stdout
     for expected in ("(state stopped)", "(state running)", "[fail]", "true", "  calibrate: "):
         assert expected in replies
     assert replies.count("[ok]") == 3 and module.wait(DEADLINE) == 0

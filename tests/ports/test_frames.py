@@ -101,7 +101,9 @@ def test_pixel_formats_at_a_padded_width_with_no_envelope(camera, smile, code, e
 
 def test_a_size_that_changes_keeps_the_person(camera, smile, woman):
     small, large = camera.face_in(smile), camera.face_in(woman["smiling"])
-    assert small["id"] == large["id"] and large["box"][2] == pytest.approx(2 * small["box"][2], rel=0.15)
+    assert small["id"] == large["id"] and large["box"][2] == pytest.approx(
+        2 * small["box"][2], rel=0.15
+    )
 
 
 def test_what_is_not_a_usable_image_is_passed_over(camera, smile):

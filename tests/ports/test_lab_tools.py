@@ -18,11 +18,18 @@ def test_from_recording_to_an_experiment(lab, cli, data, tmp_path):
         for label, take in TAKES.items():
             source = data / "javanese" / f"{actor}-01-{take}_01.mp4"
             options = ("--expressions", label, "--repeats", 2, "--seconds", 0.8, "--pause", 0.2)
-            assert cli("record", folder, "--subject", f"Ana {actor}", "--source", source, *options)[0] == 0
+            assert (
+                cli("record", folder, "--subject", f"Ana {actor}", "--source", source, *options)[0]
+                == 0
+            )
     assert len(read_folder(folder)) == 12
 
-    status, output, _ = cli("train", "finetune", "--data", folder, "--output", model, "--work", tmp_path)
-    assert status == 0 and all(word in output for word in ("people held out (Ana", "before", "after"))
+    status, output, _ = cli(
+        "train", "finetune", "--data", folder, "--output", model, "--work", tmp_path
+    )
+    assert status == 0 and all(
+        word in output for word in ("people held out (Ana", "before", "after")
+    )
     scores = {}
     for name in ("default", model):
         assert cli("evaluate", folder, "--model", name, "--output", tmp_path / "s.json")[0] == 0
@@ -39,7 +46,18 @@ def test_from_recording_to_an_experiment(lab, cli, data, tmp_path):
 
 def test_recording_from_a_port_survives_an_interruption_and_never_overwrites(lab, woman, tmp_path):
     lab.camera(woman["smiling"])
-    words = ("record", tmp_path, "--subject", "a", "--expressions", "happy", "--pause", 0, "--seconds", 0.5)
+    words = (
+        "record",
+        tmp_path,
+        "--subject",
+        "a",
+        "--expressions",
+        "happy",
+        "--pause",
+        0,
+        "--seconds",
+        0.5,
+    )
     recorder = lab.program(*words, "--repeats", 100)
     eventually(lambda: "[2/100]" in lab.private.output(recorder))
     recorder.send_signal(signal.SIGINT)

@@ -51,7 +51,11 @@ def test_an_unsure_reading_stays_neutral(fps):
 @pytest.mark.parametrize("fps", RATES)
 def test_a_smile_that_wavers_at_the_threshold_is_held_and_then_let_go(fps):
     script = [(1, "happiness", 0.9), *[(0.2, "happiness", 0.45), (0.2, "happiness", 0.6)] * 10]
-    assert changes(labels([*script, (0.6, "neutral", 1)], fps)) == ["neutral", "positive", "neutral"]
+    assert changes(labels([*script, (0.6, "neutral", 1)], fps)) == [
+        "neutral",
+        "positive",
+        "neutral",
+    ]
 
 
 def test_a_frown_follows_a_smile_with_no_neutral_between():
@@ -95,7 +99,12 @@ def test_attention_never_leaves_a_person_who_is_in_view(views):
 
 def test_the_shipped_mappings():
     paper, mirror = (ExpressionMapping.read(CONF / f"{n}.yaml") for n in ("paper", "mirror"))
-    cases = [("positive", "surprise"), ("negative", "sadness"), ("negative", None), ("neutral", None)]
+    cases = [
+        ("positive", "surprise"),
+        ("negative", "sadness"),
+        ("negative", None),
+        ("neutral", None),
+    ]
     assert [paper.expression(*case) for case in cases] == ["hap", "ang", "ang", "neu"]
     assert [mirror.expression(*case) for case in cases] == ["sur", "sad", "ang", "neu"]
 

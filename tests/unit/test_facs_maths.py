@@ -55,7 +55,9 @@ def state_of(dynamics):
 def test_the_layers_match_an_independent_solver_at_any_frame_rate(first, second, fps):
     script, state = [(0.5, first), (0.2, second)], state_of(run([]))
     for seconds, drive in script:
-        state = solve_ivp(derivatives, (0, seconds * TIME_SCALE), state, args=(drive,), rtol=1e-7).y[:, -1]
+        state = solve_ivp(
+            derivatives, (0, seconds * TIME_SCALE), state, args=(drive,), rtol=1e-7
+        ).y[:, -1]
     assert state_of(run(script, fps)) == pytest.approx(state, abs=0.01)
 
 
@@ -79,7 +81,9 @@ def test_a_permanent_wrinkle_fades():
 
 
 def test_opposing_units_suppress_each_other_and_others_do_not():
-    alone, opposed, beside = (run([(1, d)]).units[0] for d in ((0.3, 0, 0), (0.3, 1, 0), (0.3, 0, 1)))
+    alone, opposed, beside = (
+        run([(1, d)]).units[0] for d in ((0.3, 0, 0), (0.3, 1, 0), (0.3, 0, 1))
+    )
     assert opposed < 0.95 * alone and beside == alone
 
 
@@ -94,7 +98,9 @@ def test_any_gap_is_stable(steps):
 def test_the_gabor_bank_is_a_convolution_with_no_dc():
     filters = [patch.gabor for patch in PATCHES.values()]
     patches = np.random.default_rng(0).normal(5, 1, (len(filters), 32, 32)).astype(np.float32)
-    for gabor, patch, response in zip(filters, patches, GaborBank(filters).apply(patches), strict=True):
+    for gabor, patch, response in zip(
+        filters, patches, GaborBank(filters).apply(patches), strict=True
+    ):
         direct = convolve(patch.astype(complex), np.fft.fftshift(gabor.kernel()), mode="wrap")
         assert response == pytest.approx(direct, abs=1e-4)
         assert abs(response.mean()) < 1e-4 and gabor.frequency < 0.5

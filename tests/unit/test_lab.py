@@ -40,7 +40,9 @@ def test_gaze_targets_are_few_near_each_other_and_in_the_image(corners):
         if target := gaze.next(face, (240, 320), "left", step / 15):
             sent.append((step / 15, *target[1:]))
     steps = np.diff([(-1, 160, 120, 1), *sent], axis=0)
-    assert (steps[:, 0] >= PERIOD - 1e-9).all() and (abs(steps[:, 1:3]) <= MAX_STEP * 320 + 1e-9).all()
+    assert (steps[:, 0] >= PERIOD - 1e-9).all() and (
+        abs(steps[:, 1:3]) <= MAX_STEP * 320 + 1e-9
+    ).all()
     assert all(0 <= u <= 320 and 0 <= v <= 240 and 0.4 <= z <= 3 for _, u, v, z in sent)
 
 
@@ -52,14 +54,23 @@ def test_a_plan_is_balanced_and_repeats(subject, count):
 
 
 def test_a_trial_is_judged_after_the_reaction_time():
-    seen = [(0.2, "neutral"), (0.5, "neutral"), (0.8, "positive"), (1.5, "positive"), (2, "no face")]
+    seen = [
+        (0.2, "neutral"),
+        (0.5, "neutral"),
+        (0.8, "positive"),
+        (1.5, "positive"),
+        (2, "no face"),
+    ]
     assert judge("a", "1", "positive", seen, 1) == Trial("a", "1", "positive", "positive", 0.8)
     assert judge("a", "1", "neutral", seen[-1:], 1).answered == "no face"
 
 
 def test_the_log_keeps_text_as_text_and_checks_its_version(tmp_path):
     path = tmp_path / "log.csv"
-    trials = [Trial("=1+1", "1", "positive", "positive", 0.4), Trial("b", "1", "neutral", "no face", None)]
+    trials = [
+        Trial("=1+1", "1", "positive", "positive", 0.4),
+        Trial("b", "1", "neutral", "no face", None),
+    ]
     for trial in trials:
         append_trial(path, trial)
     assert read_trials(path) == trials and "\n'=1+1," in path.read_text()

@@ -65,7 +65,9 @@ def test_frames_are_counted_as_people_count(tmp_path):
 
 
 @given(
-    st.sampled_from(["{n} {t} {f} [rgb]", "{n} {t} {f}", "{n} {t} 7.5 {f} [rgb]", "-1 0.0 {t} {f}"]),
+    st.sampled_from(
+        ["{n} {t} {f} [rgb]", "{n} {t} {f}", "{n} {t} 7.5 {f} [rgb]", "-1 0.0 {t} {f}"]
+    ),
     st.sampled_from(["\n", "\r\n", " \n\n"]),
     st.sampled_from(["ppm", "png"]),
     st.booleans(),
@@ -74,7 +76,9 @@ def test_dumper_folders(tmp_path_factory, row, newline, suffix, by_parent):
     folder, rows = tmp_path_factory.mktemp("dump") / "left", []
     for number, offset in enumerate((0, 0.05, 0.25)):
         write_image(folder / f"{number:08d}.{suffix}", flat(number))
-        rows.append(row.format(n=number, t=f"{1798880639.25 + offset:.6f}", f=f"{number:08d}.{suffix}"))
+        rows.append(
+            row.format(n=number, t=f"{1798880639.25 + offset:.6f}", f=f"{number:08d}.{suffix}")
+        )
     (folder / "data.log").write_bytes(newline.join(rows).encode())
     source = open_source(folder.parent if by_parent else folder)
     assert levels_and_times(source) == [(0, 0), (1, 0.05), (2, 0.25)]

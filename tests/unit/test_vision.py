@@ -14,7 +14,9 @@ from emotion_module.vision.history import CropHistory
 from emotion_module.vision.pose import Pose
 from emotion_module.vision.tracker import DISOWN_AFTER, Tracker
 
-poses = st.builds(Pose, st.floats(-300, 900), st.floats(-300, 900), st.floats(5, 900), st.floats(-1, 1))
+poses = st.builds(
+    Pose, st.floats(-300, 900), st.floats(-300, 900), st.floats(5, 900), st.floats(-1, 1)
+)
 
 
 @given(poses, poses)
