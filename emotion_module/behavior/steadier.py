@@ -62,10 +62,9 @@ class Steadier:
         """Evidence per second for a change to `label`; 1 in all makes the change."""
         if label == "neutral":
             release = RELEASE_SHARE * confidence
-            # With the opposite label on its way, neutral would only show for a blink.
-            rival = max(valence[other] for other in VALENCES if other != "neutral")
-            strength = max(valence[self.label], rival if rival > confidence else 0.0)
-            return (release - strength) / release / RELEASE_EVIDENCE
+            rate = (release - valence[self.label]) / release / RELEASE_EVIDENCE
+            # With the opposite label on its way, give it time to come with no neutral between.
+            return rate / 2 if confident_label(valence, confidence) != "neutral" else rate
         smiling = label == "positive" and (
             not emotions or emotions["happiness"] >= emotions["surprise"]
         )

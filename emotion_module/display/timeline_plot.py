@@ -77,11 +77,11 @@ def draw_probabilities(
     colours |= {"fear": "C4", "contempt": "C5"}
     for name, row in zip(names, table, strict=True):
         axes.plot(times, row, "o" if len(times) == 1 else "-", label=name, color=colours[name])
-    for index, expression in enumerate(expressions):
-        if index == 0 or expression != expressions[index - 1]:
-            axes.axvline(times[index], color="0.85", zorder=0)
-            axes.text(times[index], 1.04, f" {expression}", fontsize=8)
-    axes.set(ylim=(0, 1.12), ylabel="probability")
+    starts = [i for i, name in enumerate(expressions) if i == 0 or name != expressions[i - 1]]
+    for count, index in enumerate(starts):
+        axes.axvline(times[index], color="0.85", zorder=0)
+        axes.text(times[index], 1.03 + 0.08 * (count % 2), f" {expressions[index]}", fontsize=8)
+    axes.set(ylim=(0, 1.2), ylabel="probability")
     axes.margins(x=0)
     if names:
         axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)

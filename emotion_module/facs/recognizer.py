@@ -18,6 +18,8 @@ from emotion_module.vision.pose import Pose
 # What a unit's sum must exceed, in its spreads between resting faces: for a stranger, and once
 # that person's own rest is known.
 STRANGER_MARGIN, KNOWN_MARGIN = 1.3, 0.35
+# People show a robot less than the photographs that set each unit's `full` do.
+KNOWN_GAIN = 1.5
 SHARPNESS = 4
 # Judged as a stranger's, a face above these is never taken for rest.
 CLEAR = {"positive": 0.7, "negative": 0.7}
@@ -63,7 +65,7 @@ class FacsReader:
         sums = table.sums(measures, fit.turn)
         active = as_stranger = activations(table, sums, STRANGER_MARGIN)
         if settings.baseline and rest.mean is not None:
-            as_known = activations(table, sums - rest.mean, KNOWN_MARGIN)
+            as_known = activations(table, KNOWN_GAIN * (sums - rest.mean), KNOWN_MARGIN)
             active = as_stranger + rest.trust * (as_known - as_stranger)
         self._smoothed += -np.expm1(-elapsed / table.smoothing) * (active - self._smoothed)
         inputs = self._smoothed.copy()

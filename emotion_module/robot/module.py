@@ -40,7 +40,7 @@ class EmotionModule:
         self._face_link = Link(network, self.face.send_again)
         self._lock = threading.Lock()
         self._stats, self._clock, self._targets = FrameStats(), FrameClock(), GazeTargets()
-        self._running = self.settings.autostart
+        self._camera.paused = not self.settings.autostart
         self._camera_since = network.now()
         self._face_is_frozen = False
         self._complaint = ""
@@ -53,20 +53,20 @@ class EmotionModule:
 
     @property
     def chores(self) -> list[Callable[[], None]]:
-        """To be called about twice a second. Each may wait on a peer of its own."""
+        """To be called about once a second. Each may wait on a peer of its own."""
         return [self._network.stay_registered, self._keep_camera, self._keep_face]
 
     def step(self, timeout: float) -> None:
         frame = self._camera.read(timeout)
         with self._lock:
-            if frame is not None and self._running:
+            if frame is not None and not self._camera.paused:
                 self._process(frame)
             elif self.latest is not NOBODY and self._silence() > self.settings.camera_timeout:
                 self._forget()
 
     def set_running(self, running: bool) -> None:
         with self._lock:
-            self._running = running and not self.quitting
+            self._camera.paused = self.quitting or not running
             if not running:
                 self._forget()
 
@@ -94,7 +94,7 @@ class EmotionModule:
         with self._lock:
             fps, latency = self._stats.fps_and_latency_ms(self._network.now())
             report = {
-                "state": "running" if self._running else "stopped",
+                "state": "stopped" if self._camera.paused else "running",
                 "frames": self._stats.frames,
                 "dropped": self._camera.dropped,
                 "fps": fps,

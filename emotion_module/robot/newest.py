@@ -9,6 +9,7 @@ class NewestFrame:
     def __init__(self) -> None:
         self.dropped = 0
         self.last_arrival: float | None = None
+        self.paused = False
         self._waiting: Frame | None = None
         self._arrived = threading.Condition(threading.Lock())
 

@@ -38,6 +38,7 @@ class Port(Protocol):
 class ImageInput(Port, Protocol):
     dropped: int  # replaced by a newer frame before being read, or unreadable
     last_arrival: float | None
+    paused: bool  # frames are taken, so that the camera never waits, but not passed on
 
     def read(self, timeout: float) -> Frame | None:
         """The newest frame that has not been read."""

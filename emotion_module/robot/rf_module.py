@@ -17,9 +17,9 @@ from emotion_module.robot.yarp_data import fill_bottle
 from emotion_module.robot.yarp_network import YarpNetwork
 from emotion_module.robot.yarp_ports import answer_safely
 
-FRAME_WAIT = 0.1
-CHORE_SECONDS = 0.5
-FACE_POLL_SECONDS = 0.25
+FRAME_WAIT = 0.25
+CHORE_SECONDS = 1.0
+FACE_POLL_SECONDS = 0.5
 # With a frozen peer these never finish, and the process must end within two seconds.
 FAREWELL_SECONDS, CLOSE_SECONDS = 0.5, 0.6
 

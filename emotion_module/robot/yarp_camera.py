@@ -63,42 +63,47 @@ class YarpImageInput(NewestFrame):
         """Runs on the connection's own thread."""
         if not connection.isValid():
             return
-        sender = connection.getRemoteContact()
         try:
             image = self._spare.pop()
         except IndexError:
             image = yarp.FlexImage()
-        code = self._read_image(connection, image, sender.getName())
-        if code is None:
-            self.dropped += 1
-            self._spare.append(image)
+        # Even when paused: YARP discards an unread message a few bytes at a time.
+        was_read = self._read_image(connection, image)
+        if was_read and self.paused:
+            self.last_arrival = time.monotonic()
+        elif was_read and (code := vocab_text(image.getPixelCode())) in FORMATS:
+            pixels = decode(rows_of(image), image.width(), code)
+            frame = Frame(pixels, envelope_of(self.port), time.monotonic(), _sender(connection))
+            self._held[id(frame)] = image
+            self._release(self.offer(frame))
             return
-        pixels = decode(rows_of(image), image.width(), code)
-        frame = Frame(pixels, envelope_of(self.port), time.monotonic(), sender.getName())
-        self._held[id(frame)] = image
-        self._release(self.offer(frame))
+        else:
+            self.dropped += 1
+        self._spare.append(image)
 
     def _release(self, frame: Frame | None) -> None:
         if frame is not None:
             self._spare.append(self._held.pop(id(frame)))
 
-    def _read_image(self, connection: Any, image: Any, sender: str) -> str | None:
-        """Returns the pixel code, or None if no image was read."""
+    def _read_image(self, connection: Any, image: Any) -> bool:
         size = connection.getSize()
         if size and size == self._trusted_size:
-            was_read = image.read(connection)
-        else:
-            bottle = yarp.Bottle()
-            if size > MAX_MESSAGE_BYTES or not bottle.read(connection):
-                return None
-            if problem := _why_not_an_image(bottle):
-                if problem != self._complaint:
-                    log.warning("ignoring %s from %s", problem, sender)
-                self._complaint = problem
-                return None
-            was_read, self._trusted_size = bottle.write(image), size
-        code = vocab_text(image.getPixelCode())
-        return code if was_read and code in FORMATS and image.width() and image.height() else None
+            return image.read(connection)
+        bottle = yarp.Bottle()
+        if size > MAX_MESSAGE_BYTES or not bottle.read(connection):
+            return False
+        if problem := _why_not_an_image(bottle):
+            if problem != self._complaint:
+                log.warning("ignoring %s from %s", problem, _sender(connection))
+            self._complaint = problem
+            return False
+        self._trusted_size = size
+        return bottle.write(image)
+
+
+def _sender(connection: Any) -> str:
+    contact = connection.getRemoteContact()
+    return contact.getName()
 
 
 def _why_not_an_image(bottle: Any) -> str | None:

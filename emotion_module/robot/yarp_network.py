@@ -1,9 +1,12 @@
 """The network protocol on real YARP. Every call to a peer has a deadline."""
 
+import random
 import re
 import socket
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import islice
 from functools import partial
 from typing import Any, Protocol, TypeVar
 
@@ -24,6 +27,9 @@ from emotion_module.robot.yarp_ports import (
 from emotion_module.settings import PORT
 
 CALL_TIMEOUT = 5.0
+# The top of YARP's usual range. A restarted name server counts from the bottom again, and would
+# give a new camera a number that one of our ports still holds.
+SOCKET_NUMBERS = range(19_000, 20_000)
 
 
 class _Wrapper(Protocol):
@@ -37,6 +43,13 @@ def _style(carrier: str = "", timeout: float = PEER_TIMEOUT) -> Any:
     style = yarp.ContactStyle()
     style.carrier, style.timeout, style.quiet = carrier, timeout, True
     return style
+
+
+def _free_numbers() -> Iterator[int]:
+    for number in random.sample(SOCKET_NUMBERS, len(SOCKET_NUMBERS)):
+        with suppress(OSError):
+            socket.create_server(("127.0.0.1", number)).close()
+            yield number
 
 
 def _ask(name: str, command: Message, style: Any) -> Message:
@@ -89,12 +102,15 @@ class YarpNetwork:
         if self.exists(name):
             raise UserError(f"cannot open {name}: another program has it; use another --name")
         yarp.Network.unregisterName(name)
-        if not wrapper.port.open(name):
-            # A restarted name server hands out numbers that older programs still hold.
-            with socket.create_server(("", 0)) as probe:
-                contact = yarp.Contact(name, "tcp", "...", probe.getsockname()[1])
-            if not wrapper.port.open(contact):
-                raise UserError(f"cannot open {name}: the name server refused it")
+        # The name server fills in the host.
+        contacts = (
+            yarp.Network.registerContact(yarp.Contact(name, "tcp", "", number))
+            for number in _free_numbers()
+        )
+        if not any(
+            contact.isValid() and wrapper.port.open(contact) for contact in islice(contacts, 3)
+        ):
+            raise UserError(f"cannot open {name}: the name server refused it")
         self._opened.append(wrapper)
         return wrapper
 

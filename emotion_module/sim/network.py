@@ -40,7 +40,9 @@ class SimImageInput(SimPort, NewestFrame):
         NewestFrame.__init__(self)
 
     def deliver(self, content: Image | Message, stamp: Stamp | None, sender: str) -> None:
-        if isinstance(content, np.ndarray):
+        if self.paused:
+            self.last_arrival = self._network.now()
+        elif isinstance(content, np.ndarray):
             self.offer(Frame(content.copy(), stamp, self._network.now(), sender))
         else:
             self.dropped += 1

@@ -28,7 +28,7 @@ class PrivateYarp:
         self.folder = Path(tempfile.mkdtemp(prefix="emotion-module-"))
         self._children: dict[subprocess.Popen[bytes], Path] = {}
         # YARP numbers its ports upwards from the server's, so stay below the system's own range.
-        for self.port in random.sample(range(12_000, 30_000, 250), 72):
+        for self.port in random.sample(range(20_000, 32_000, 250), 48):
             if not self._is_listening():
                 break
         shares = [str(Path(sys.prefix, "share", name)) for name in ("yarp", "iCub")]

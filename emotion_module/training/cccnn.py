@@ -18,10 +18,15 @@ from emotion_module.pipeline import Pipeline
 from emotion_module.training.export import export
 from emotion_module.training.networks import DefaultNetwork, StillNetwork
 from emotion_module.training.pretrain import StillPool, plain_faces, pretrain, targets_of
+from emotion_module.training.quantise import quantise
 from emotion_module.training.recipe import Job
 from emotion_module.training.second_stage import MadeUp, fit_baseline, train_motion
 from emotion_module.training.sequences import Clip, encode_clips
 from emotion_module.vision.history import FRAMES
+
+
+# All the heavy ones. The first layer has one input, and is faster as it is.
+INTEGER_LAYERS = (*(f"face_channel.{index}/" for index in range(1, 5)), "cross_channel")
 
 
 def _calibrate(still: StillNetwork, faces: torch.Tensor, targets: torch.Tensor) -> None:
@@ -57,6 +62,9 @@ def train(job: Job) -> None:
         untaught, inputs, pool, recipe.made_up_sequences, np.random.default_rng(recipe.seed)
     )
 
+    stillness = np.zeros((len(faces), *made_up.now.motion.shape[1:]), np.float32)
+    calibration = {"face": faces.numpy(), "motion": stillness}
+
     def finish(clips: list[Clip], path: Path) -> None:
         torch.manual_seed(recipe.seed)
         rng = np.random.default_rng(recipe.seed)
@@ -66,7 +74,8 @@ def train(job: Job) -> None:
             kind="cccnn", classes=EMOTIONS, baseline=baseline, **inputs._asdict()
         )
         examples = {"face": faces[:8], "motion": made_up.now.motion[:8]}
-        export(network, examples, ["logits", "hidden"], metadata, path)
+        export(network, examples, ["logits", "hidden"], metadata, job.work / "float.onnx")
+        quantise(job.work / "float.onnx", path, INTEGER_LAYERS, calibration)
 
     finish(clips, job.output)
     if recipe.cross_validate:

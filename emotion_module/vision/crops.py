@@ -25,10 +25,15 @@ class Region(NamedTuple):
 
     def to_image(self, pose: Pose) -> Array:
         """The 2x3 map from this window's coordinates to the image's."""
+        cos, sin, x, y = self.placement(pose)
+        return np.array(((cos, -sin, x), (sin, cos, y)))
+
+    def placement(self, pose: Pose) -> tuple[float, float, float, float]:
+        """In the image: the step from one column to the next, then the window's first corner."""
         step = pose.size * self.width / self.columns
-        corner = pose.moved(-self.width / 2, self.down - self.width * self.rows / self.columns / 2)
         cos, sin = step * math.cos(pose.roll), step * math.sin(pose.roll)
-        return np.array(((cos, -sin, corner.x), (sin, cos, corner.y)))
+        left, up = self.columns / 2, self.rows / 2 - self.down * self.columns / self.width
+        return cos, sin, pose.x - cos * left + sin * up, pose.y - sin * left - cos * up
 
 
 def to_grey(image: Image) -> Image:
@@ -45,7 +50,7 @@ def halve(grey: Image) -> Image:
 def crop(image: Image, pose: Pose, region: Region, border: int = cv2.BORDER_REPLICATE) -> Image:
     """The region, grey and upright. Only the pixels under it are converted."""
     height, width = image.shape[:2]
-    (cos, _, x), (sin, _, y) = region.to_image(pose).tolist()
+    cos, sin, x, y = region.placement(pose)
     step = math.hypot(cos, sin)
     centre_x = x + (cos * region.columns - sin * region.rows) / 2
     centre_y = y + (sin * region.columns + cos * region.rows) / 2

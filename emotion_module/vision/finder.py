@@ -4,15 +4,14 @@ import itertools
 from collections.abc import Iterable, Iterator
 
 from emotion_module.arrays import Image
-from emotion_module.vision.crops import to_grey
 from emotion_module.vision.detector import Detector
 from emotion_module.vision.follower import Follower, Sighting, rough_pose_of_crop
 from emotion_module.vision.pose import Pose
-from emotion_module.vision.search import SCALE_PHASES, Search, smallest_face
+from emotion_module.vision.search import Search, smallest_face
 
 NEW_FACENESS = 0.97
 KEEP_FACENESS = 0.5
-MIN_SUPPORT = 3
+MIN_SUPPORT = 2
 # Below this share of the smallest size searched for, a face is too small to read.
 KEEP_SIZE = 0.6
 # Where to look, in face sizes, for a face that has jumped out of the follower's reach.
@@ -47,7 +46,7 @@ class Finder:
 
     def in_still(self, image: Image) -> Iterator[Pose]:
         """A lone image gets at once every pass that a stream would get in time."""
-        hits = self._new_search(image.shape).advance(to_grey(image), len(SCALE_PHASES))
+        hits = self._new_search(image.shape).every_phase(image)
         found = self._confirmed(image, hits, [])
         first = next(found, None) or next(self._as_crop(image), None)
         return itertools.chain([first], found) if first else found

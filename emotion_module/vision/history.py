@@ -1,6 +1,8 @@
 """One face's ring buffer of recent crops."""
 
+from bisect import bisect
 from collections import deque
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -32,8 +34,11 @@ class CropHistory:
         Without `follow_face`, all are cut at the newest one's place, so that the head moves.
         """
         now, newest, _ = self._kept[-1]
-        wanted = (now - SPAN + index * FRAME_SPACING for index in range(FRAMES))
-        chosen = [min(self._kept, key=lambda kept: abs(kept[0] - time)) for time in wanted]
+        times = [time for time, _, _ in self._kept]
+        borders = [(earlier + later) / 2 for earlier, later in pairwise(times)]
+        chosen = [
+            self._kept[bisect(borders, now - SPAN + n * FRAME_SPACING)] for n in range(FRAMES)
+        ]
         return [
             window if follow_face or pose == newest else self._recut(window, pose, newest)
             for _, pose, window in chosen

@@ -12,7 +12,7 @@ from emotion_module.vision.pose import Pose
 from emotion_module.vision.track import Track
 
 # Seconds for one pass of the search: with nobody in view, and beside a followed face.
-EAGER_PASS, RELAXED_PASS = 0.2, 0.8
+EAGER_PASS, RELAXED_PASS = 0.18, 1.5
 MEMORY = 3.0  # an unseen person keeps their id this long
 STRANGER_AFTER = 0.3  # a clear face that looks different for this long is someone else
 ADOPT_AFTER = 1.5  # a face that stays covered or turned is taken as it is
@@ -51,7 +51,7 @@ class Tracker:
             self._admit(frame, self._finder.first_look(frame))
         else:
             relaxed = seen and len(seen) == len(self.tracks)
-            passes = min(elapsed / (RELAXED_PASS if relaxed else EAGER_PASS), 1.0)
+            passes = elapsed / (RELAXED_PASS if relaxed else EAGER_PASS)
             self._admit(frame, self._finder.search(frame, passes, seen))
 
     def _change_shape(self, shape: tuple[int, ...]) -> None:

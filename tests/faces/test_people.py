@@ -12,7 +12,7 @@ from emotion_module.media.images import read_image
 from emotion_module.media.sources import open_source
 from emotion_module.sim.scenes import Placement, SimulatedCamera
 
-FACE_SHARE = 0.42  # of a London photograph's height
+FACE_SHARE = 0.36  # of a London photograph's height
 
 
 @pytest.fixture(scope="module")

@@ -63,6 +63,10 @@ def test_a_frown_follows_a_smile_with_no_neutral_between():
     assert changes(labels(script, 30)) == ["neutral", "positive", "negative"]
 
 
+def test_a_frown_is_let_go_even_while_a_doubtful_surprise_builds():
+    assert labels([(1, "anger", 0.95), (0.5, "surprise", 0.6)], 30)[-1] == "neutral"
+
+
 def test_the_basic_emotion_changes_within_a_valence():
     emotions = [emotion for _, emotion in play([(2, "sadness", 0.9), (2, "anger", 0.9)], 30)]
     assert changes(emotions) == ["neutral", "sadness", "anger"]
