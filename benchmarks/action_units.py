@@ -75,7 +75,9 @@ def directions(pipeline: Pipeline, data: Path) -> None:
 
 
 def _after_neutral(pipeline: Pipeline, samples: list) -> list[Observed]:
-    return list(observe_after_neutral(pipeline, [Observed(s, [], True) for s in samples]))
+    """After each of an actor's neutral clips in turn: one alone moves the score by 3 points."""
+    clips = [Observed(sample, [], True) for sample in samples]
+    return [seen for turn in range(3) for seen in observe_after_neutral(pipeline, clips, turn)]
 
 
 def combination(pipeline: Pipeline, data: Path, folds: Path) -> None:
@@ -95,7 +97,7 @@ def combination(pipeline: Pipeline, data: Path, folds: Path) -> None:
         print(
             f"{name} after a neutral clip: {scores['balanced_accuracy']:.1%} balanced ({recalls})"
         )
-    for pull in (0.03, 0.3, 3):
+    for pull in (0.003, 0.03, 0.3):
         balanced = [
             score_corrected(
                 Correction.fit([s for s in joined if s.sample.subject != actor], pull),

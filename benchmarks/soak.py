@@ -18,6 +18,7 @@ from pathlib import Path
 os.environ["YARP_QUIET"] = "1"
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
 
+import numpy as np
 from live import resident_mb
 from yarp_lab import Lab
 
@@ -133,13 +134,14 @@ class Soak:
             memory.append(resident_mb(self.module.pid))
         for name, seconds in sorted(recoveries.items()):
             print(f"{name:<30} {len(seconds):4d} times, slowest recovery {max(seconds):.1f} s")
-        quarter = max(len(memory) // 4, 1)
-        peaks = [max(memory[start : start + quarter]) for start in range(0, len(memory), quarter)][
-            :4
-        ]
-        print("peak MB in each quarter:", *(f"{peak:.0f}" for peak in peaks), flush=True)
+        medians = [np.median(quarter) for quarter in np.array_split(memory, 4)]
+        print(
+            "median MB in each quarter:",
+            *(f"{m:.0f}" for m in medians),
+            f"(peak {max(memory):.0f})",
+        )
         slowest = max(map(max, recoveries.values()))
-        return slowest <= RECOVERY_SECONDS and peaks[-1] - peaks[0] <= MEMORY_GROWTH_MB
+        return slowest <= RECOVERY_SECONDS and medians[-1] - medians[0] <= MEMORY_GROWTH_MB
 
     def run_stops(self, count: int) -> bool:
         seconds = []

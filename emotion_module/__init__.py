@@ -1,5 +1,8 @@
 """Reads the face in front of an iCub, and chooses the face to answer with."""
 
+import ctypes
+import sys
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -7,6 +10,11 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = ["Pipeline"]
+
+# In a conda environment, PyPI's ONNX Runtime would load the system's older libstdc++, after which
+# YARP cannot be imported.
+if (_runtime := Path(sys.prefix, "lib", "libstdc++.so.6")).exists():
+    ctypes.CDLL(str(_runtime))
 
 
 def __getattr__(name: str) -> object:

@@ -10,7 +10,7 @@ from emotion_module.errors import UserError
 from emotion_module.robot.bindings import has_yarp
 
 os.environ["YARP_QUIET"] = "1"
-HAS_YARP = has_yarp()  # before any test loads ONNX Runtime
+HAS_YARP = has_yarp()
 
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")

@@ -5,7 +5,11 @@ from argparse import Namespace
 from contextlib import closing, suppress
 
 from emotion_module.cli.options import Parser
+from emotion_module.media.playback import play
+from emotion_module.media.sample_clip import sample_clip
+from emotion_module.media.sources import open_source
 from emotion_module.robot.bindings import require_yarp
+from emotion_module.robot.ports import Stamp
 
 
 def add_arguments(parser: Parser) -> None:
@@ -15,10 +19,6 @@ def add_arguments(parser: Parser) -> None:
 
 def run(arguments: Namespace) -> int:
     require_yarp()
-    from emotion_module.media.playback import play
-    from emotion_module.media.sample_clip import sample_clip
-    from emotion_module.media.sources import open_source
-    from emotion_module.robot.ports import Stamp
     from emotion_module.robot.yarp_network import YarpNetwork
 
     with suppress(KeyboardInterrupt), closing(YarpNetwork()) as network:

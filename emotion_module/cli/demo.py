@@ -6,7 +6,14 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from emotion_module.cli.options import Parser, check_outputs, settings_from
+from emotion_module.display.window import NoDisplayError, Window
+from emotion_module.media.sample_clip import sample_clip
+from emotion_module.media.sources import open_source
+from emotion_module.media.video import VideoWriter
+from emotion_module.pipeline import Pipeline
 from emotion_module.robot.bindings import HOW_TO_GET_YARP, has_yarp
+from emotion_module.sim.demo import Demo, open_stage
+from emotion_module.sim.private_yarp import find_program
 
 log = logging.getLogger(__name__)
 
@@ -21,21 +28,13 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    with_yarp = has_yarp()  # before the imports below load ONNX Runtime
-    from emotion_module.display.window import NoDisplayError, Window
-    from emotion_module.media.sample_clip import sample_clip
-    from emotion_module.media.sources import open_source
-    from emotion_module.media.video import VideoWriter
-    from emotion_module.pipeline import Pipeline
-    from emotion_module.sim.demo import Demo, open_stage
-    from emotion_module.sim.private_yarp import find_program
 
     settings = settings_from(arguments)
     Pipeline(settings)  # a bad model or mapping is reported before anything starts
     source = arguments.source or sample_clip()
     check_outputs([arguments.video], [source])
     fps = open_source(source).fps
-    with_yarp = with_yarp and all(map(find_program, ("yarpserver", "emotionInterface")))
+    with_yarp = has_yarp() and all(map(find_program, ("yarpserver", "emotionInterface")))
     if not with_yarp:
         log.info("no YARP here, so the ports are simulated. For the real ones, %s", HOW_TO_GET_YARP)
     window = None

@@ -7,6 +7,7 @@ from contextlib import closing
 from emotion_module.cli import run as run_command
 from emotion_module.cli.options import given_settings, settings_from
 from emotion_module.errors import UserError
+from emotion_module.lab import checks
 from emotion_module.robot.bindings import require_yarp
 
 add_arguments = run_command.add_arguments
@@ -28,7 +29,6 @@ def _check_bindings() -> str:
 
 def run(arguments: Namespace) -> int:
     has_bindings = _report("bindings", _check_bindings)
-    from emotion_module.lab import checks
 
     if not has_bindings:
         _report("models", lambda: checks.check_models(settings_from(arguments)))

@@ -6,7 +6,11 @@ from contextlib import closing
 from pathlib import Path
 
 from emotion_module.cli.options import Parser, ending_in, positive
+from emotion_module.datasets.corpus import open_corpus
 from emotion_module.errors import UserError
+from emotion_module.lab.experiment import Experiment
+from emotion_module.lab.recorder import check_subject
+from emotion_module.lab.trial_log import read_trials, summarise
 from emotion_module.robot.bindings import require_yarp
 
 
@@ -24,10 +28,7 @@ def add_arguments(parser: Parser) -> None:
 
 
 def _run_trials(arguments: Namespace) -> None:
-    require_yarp()  # before the imports below load ONNX Runtime
-    from emotion_module.datasets.corpus import open_corpus
-    from emotion_module.lab.experiment import Experiment
-    from emotion_module.lab.recorder import check_subject
+    require_yarp()
     from emotion_module.robot.yarp_network import YarpNetwork
 
     samples = open_corpus(arguments.replay).samples if arguments.replay else []
@@ -44,7 +45,6 @@ def _run_trials(arguments: Namespace) -> None:
 def run(arguments: Namespace) -> int:
     if arguments.subject is not None or arguments.replay:
         _run_trials(arguments)
-    from emotion_module.lab.trial_log import read_trials, summarise
 
     trials = read_trials(arguments.log)
     if not trials:

@@ -6,7 +6,11 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from emotion_module.cli.options import Parser, positive
+from emotion_module.datasets.folder import parse_label
 from emotion_module.errors import UserError
+from emotion_module.lab.camera_feed import port_frames
+from emotion_module.lab.recorder import Recorder
+from emotion_module.media.sources import open_source
 from emotion_module.robot.bindings import require_yarp
 
 
@@ -31,11 +35,7 @@ def add_arguments(parser: Parser) -> None:
 def run(arguments: Namespace) -> int:
     is_port = arguments.source.startswith("/") and not Path(arguments.source).exists()
     if is_port:
-        require_yarp()  # before the imports below load ONNX Runtime
-    from emotion_module.datasets.folder import parse_label
-    from emotion_module.lab.camera_feed import port_frames
-    from emotion_module.lab.recorder import Recorder
-    from emotion_module.media.sources import open_source
+        require_yarp()
 
     if not 0 <= arguments.pause <= 600:
         raise UserError(f"--pause must be from 0 to 600 seconds, not {arguments.pause}")

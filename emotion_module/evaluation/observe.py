@@ -64,10 +64,12 @@ def observe_cold(
             log.error("%s", error)
 
 
-def observe_after_neutral(pipeline: Pipeline, cold: Sequence[Observed]) -> Iterator[Observed]:
+def observe_after_neutral(
+    pipeline: Pipeline, cold: Sequence[Observed], turn: int = 0
+) -> Iterator[Observed]:
     """Each clip whose person has another, neutral one, after that one. They take turns."""
     clips = [seen.sample for seen in cold if seen.is_clip and seen.sample.subject]
     neutrals = [clip for clip in clips if clip.label == "neutral"]
     for index, clip in enumerate(tqdm(clips, "after neutral", disable=None, leave=False)):
         if own := [n for n in neutrals if n.subject == clip.subject and n is not clip]:
-            yield observe(pipeline, clip, after=own[index % len(own)])
+            yield observe(pipeline, clip, after=own[(index + turn) % len(own)])

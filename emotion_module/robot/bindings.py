@@ -12,7 +12,6 @@ HOW_TO_GET_YARP = (
 
 
 def has_yarp() -> bool:
-    """Call it before ONNX Runtime is imported: PyPI's build loads a libstdc++ too old for YARP."""
     return bool(importlib.util.find_spec("yarp")) and hasattr(
         importlib.import_module("yarp"), "RFModule"
     )

@@ -6,8 +6,8 @@ import socket
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import islice
 from functools import partial
+from itertools import islice
 from typing import Any, Protocol, TypeVar
 
 import yarp

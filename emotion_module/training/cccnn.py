@@ -24,7 +24,6 @@ from emotion_module.training.second_stage import MadeUp, fit_baseline, train_mot
 from emotion_module.training.sequences import Clip, encode_clips
 from emotion_module.vision.history import FRAMES
 
-
 # All the heavy ones. The first layer has one input, and is faster as it is.
 INTEGER_LAYERS = (*(f"face_channel.{index}/" for index in range(1, 5)), "cross_channel")
 

@@ -12,7 +12,7 @@ from emotion_module.facs import recognizer
 from emotion_module.facs.measures import Measurer
 from emotion_module.facs.unit_table import FACS_EMOTIONS, TABLE_VERSION, UnitTable
 from emotion_module.files import replacing
-from emotion_module.labels import ACTION_UNITS, EMOTIONS
+from emotion_module.labels import ACTION_UNITS, EMOTIONS, VALENCE_OF
 from emotion_module.training import unit_anatomy
 from emotion_module.training.pretrain import StillPool
 from emotion_module.training.recipe import Job
@@ -23,6 +23,8 @@ MIN_FULL, UNLABELLED_FULL = 2.0, 3.0
 # An emotion class is not a unit, so every measure that anatomy names keeps a part of the weight.
 EQUAL_SHARE = 0.4
 NEUTRAL_LEVEL = 0.4
+MIN_MEMBER_WEIGHT = 0.15  # of a unit in an emotion's prototype
+SMILE_VETO = 0.4  # a smile also narrows the eyes and lifts the lip, which anger must not count
 NEUTRAL_WEIGHT = 2.5  # to see an emotion in a resting face is the worse mistake
 HEADER = """\
 # How measures make action units, and units make emotions. docs/action-units.md explains each key.
@@ -95,9 +97,13 @@ def _fit_prototypes(units: Array, votes: Array, steps: int) -> dict[str, dict[st
             for e in FACS_EMOTIONS
         ]
     )
+    floors = MIN_MEMBER_WEIGHT * (signs > 0)
+    for row, emotion in zip(floors, FACS_EMOTIONS, strict=True):
+        if VALENCE_OF[emotion] == "negative":
+            row[ACTION_UNITS.index("AU12")] = SMILE_VETO
     sizes = torch.where(signs > 0, 0.2, 0.02).requires_grad_()
     inputs, targets = torch.from_numpy(units).float(), torch.from_numpy(votes[:, :7])
-    targets = targets / targets.mean(dim=0) ** 0.3  # rare emotions would otherwise never win
+    targets = targets / targets.mean(dim=0) ** 0.5  # rare emotions would otherwise never win
     targets[:, 0] *= NEUTRAL_WEIGHT
     optimizer = torch.optim.Adam([sizes], 0.01)
     for _ in range(steps):
@@ -114,7 +120,7 @@ def _fit_prototypes(units: Array, votes: Array, steps: int) -> dict[str, dict[st
         optimizer.zero_grad()
         loss.backward()
         optimizer.step()
-        sizes.data.clamp_(min=0)
+        sizes.data.clamp_(min=floors)
     return {
         emotion: {u: round(w, 2) for u, w in zip(ACTION_UNITS, row, strict=True) if abs(w) >= 0.03}
         for emotion, row in zip(FACS_EMOTIONS, (signs * sizes).tolist(), strict=True)
