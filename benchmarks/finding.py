@@ -51,7 +51,8 @@ def arrivals(pipeline: Pipeline, folder: Path) -> None:
             waits.append(wait)
         found = sum(wait <= deadline for wait in waits)
         print(
-            f"28 px face, {title}: {found} of {len(waits)} within {deadline} s, slowest {max(waits):.2f} s"
+            f"28 px face, {title}: {found} of {len(waits)} within {deadline} s,",
+            f"slowest {max(waits):.2f} s",
         )
 
 

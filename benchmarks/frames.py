@@ -57,7 +57,8 @@ def headline(data: Path, peers: Path | None, folder: Path) -> None:
         t = _time(name, python, 1, clips)
         ours = ours or t["mean"]
         print(
-            f"| {name} | {t['mean']:.2f} | {t['p99']:.1f} | {t['with_face']:.1%} | {t['mean'] / ours:.1f} |",
+            f"| {name} | {t['mean']:.2f} | {t['p99']:.1f} |",
+            f"{t['with_face']:.1%} | {t['mean'] / ours:.1f} |",
             flush=True,
         )
 

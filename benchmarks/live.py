@@ -29,7 +29,8 @@ def _cpu_seconds(pid: int) -> float:
 
 
 def _spread(milliseconds: Sequence[float]) -> str:
-    return f"median {np.median(milliseconds):.1f} ms, 99th percentile {np.percentile(milliseconds, 99):.1f} ms"
+    median, worst = np.percentile(milliseconds, (50, 99))
+    return f"median {median:.1f} ms, 99th percentile {worst:.1f} ms"
 
 
 class Bench:
@@ -55,11 +56,11 @@ class Bench:
             self._stage.camera.write(frame, Stamp(index, time.time()))
         time.sleep(max(start + seconds - time.monotonic(), 0))
         share = (_cpu_seconds(self._pid) - cpu) / (time.monotonic() - start)
-        delay = (
-            f"{_spread(self._delays)}, last tenth {np.median(self._delays[-len(self._delays) // 10 :]):.1f} ms"
-            if self._delays
-            else ""
-        )
+        delays, delay = self._delays, ""
+        if delays:
+            delay = (
+                f"{_spread(delays)}, last tenth {np.median(delays[-len(delays) // 10 :]):.1f} ms"
+            )
         print(
             f"| {title} | {share:.1%} of a core | {resident_mb(self._pid):.0f} MB | {delay} |",
             flush=True,
@@ -108,9 +109,8 @@ def ports(data: Path) -> None:
             print(f"RPC status, with a new connection each time: {_spread(waits)}")
             rest, smile = (read_image(data / "london" / f"001_{n}.jpg") for n in ("03", "08"))
             for fps in (15, 30, 60):
-                print(
-                    f"broad smile to LED code at {fps} a second: {bench.smile_to_leds(rest, smile, fps):.0f} ms"
-                )
+                wait = bench.smile_to_leds(rest, smile, fps)
+                print(f"broad smile to LED code at {fps} a second: {wait:.0f} ms")
             stage.call("set", "recognizer", "facs")
             bench.feed("facs, 640x480 at 30 a second", frames, FPS, 10)
             stage.call("stop")

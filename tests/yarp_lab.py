@@ -49,7 +49,7 @@ class Lab:
         eventually(lambda: self.network.connect(f"{FACE_NAME}/out", "/test/codes:i"))
 
     def shows(self, expression):
-        """Whether the last brow and mouth codes that left emotionInterface are this expression's."""
+        """Whether emotionInterface's last brow and mouth codes are this expression's."""
         while received := self._codes.read(0):
             self._lit[received[0][0][0]] = received[0][0]
         return tuple(map(self._lit.get, "LRM")) == CLASSIC[expression][:3]

@@ -5,17 +5,18 @@ credit: FER2013 images (Goodfellow et al. 2013) with FER+ votes (Barsoum et al. 
   in the Wild with labels from muxspace/facial_expressions.
 neutral_level: 0.4
 prototypes:
-  happiness: {AU1: -0.07, AU4: -0.18, AU5: -0.07, AU6: 0.31, AU7: -0.09, AU9: -0.05, AU12: 0.93, AU15: -0.3,
-    AU16: -0.16}
-  surprise: {AU1: 0.15, AU2: 0.2, AU4: -0.13, AU5: 0.52, AU6: -0.07, AU7: -0.1, AU10: -0.14, AU12: -0.26,
-    AU26: 0.57}
-  sadness: {AU1: 0.45, AU2: -0.11, AU4: 0.2, AU5: -0.48, AU12: -0.4, AU15: 0.15, AU16: -0.1, AU17: 0.19,
+  happiness: {AU1: -0.07, AU4: -0.22, AU5: -0.08, AU6: 0.37, AU7: -0.11, AU9: -0.06, AU12: 1.11, AU15: -0.34,
+    AU16: -0.19}
+  surprise: {AU1: 0.16, AU2: 0.19, AU4: -0.16, AU5: 0.54, AU6: -0.07, AU7: -0.12, AU10: -0.15, AU12: -0.33,
+    AU26: 0.64}
+  sadness: {AU1: 0.43, AU2: -0.08, AU4: 0.2, AU5: -0.47, AU12: -0.8, AU15: 0.15, AU16: -0.09, AU17: 0.19,
     AU25: -0.06}
-  anger: {AU1: -0.51, AU2: -0.08, AU4: 0.15, AU5: 0.15, AU7: 0.26, AU10: 0.25, AU12: -0.4, AU16: 0.65}
-  disgust: {AU1: -0.1, AU2: -0.07, AU5: -0.13, AU9: 0.15, AU10: 0.15, AU12: -0.4, AU15: 0.15, AU16: 0.26,
-    AU17: -0.09}
-  fear: {AU1: 0.15, AU2: 0.15, AU4: 0.15, AU5: 0.36, AU6: -0.21, AU7: 0.15, AU9: -0.18, AU12: -0.4,
-    AU26: 0.43}
+  anger: {AU1: -0.7, AU2: -0.41, AU4: 0.15, AU5: 0.15, AU7: 0.27, AU9: -0.03, AU10: 0.27, AU12: -0.8,
+    AU16: 0.98}
+  disgust: {AU1: -0.12, AU2: -0.07, AU5: -0.16, AU9: 0.15, AU10: 0.15, AU12: -0.8, AU15: 0.15, AU16: 0.27,
+    AU17: -0.06}
+  fear: {AU1: 0.15, AU2: 0.15, AU4: 0.15, AU5: 0.4, AU6: -0.25, AU7: 0.15, AU9: -0.21, AU12: -0.8,
+    AU26: 0.45}
 opposites:
 - [AU5, AU6]
 - [AU5, AU7]

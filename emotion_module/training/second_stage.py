@@ -136,7 +136,9 @@ def fit_baseline(network: DefaultNetwork, clips: list[Clip], made_up: MadeUp) ->
     # A clip opens before its speech does, which gives a silent rest to set the talking against.
     neutral = [o for o, clip in zip(odds, clips, strict=True) if clip.sample.label == "neutral"]
     talking = _changes(neutral, [o[:SILENT_FRAMES].mean(dim=0) for o in neutral])
-    weights = STEADY_WEIGHT * same / same.sum() + PHOTOGRAPHS_WEIGHT * ~same / max((~same).sum(), 1)
+    weights = STEADY_WEIGHT * same / same.sum() + PHOTOGRAPHS_WEIGHT * ~same / (~same).sum().clamp(
+        min=1
+    )
     prior = resting.mean(dim=0)[1:]
     rest_odds, gain = prior.clone().requires_grad_(), torch.full_like(prior, 0.3).requires_grad_()
     optimizer = torch.optim.LBFGS([rest_odds, gain], max_iter=60, line_search_fn="strong_wolfe")

@@ -24,7 +24,8 @@ MIN_FULL, UNLABELLED_FULL = 2.0, 3.0
 EQUAL_SHARE = 0.4
 NEUTRAL_LEVEL = 0.4
 MIN_MEMBER_WEIGHT = 0.15  # of a unit in an emotion's prototype
-SMILE_VETO = 0.4  # a smile also narrows the eyes and lifts the lip, which anger must not count
+SMILE_VETO = 0.8  # a smile also narrows the eyes and lifts the lip, which anger must not count
+SMILE_SENSITIVITY = 1.2  # smiles at a robot are fainter than those in photographs
 NEUTRAL_WEIGHT = 2.5  # to see an emotion in a resting face is the worse mistake
 HEADER = """\
 # How measures make action units, and units make emotions. docs/action-units.md explains each key.
@@ -121,6 +122,7 @@ def _fit_prototypes(units: Array, votes: Array, steps: int) -> dict[str, dict[st
         loss.backward()
         optimizer.step()
         sizes.data.clamp_(min=floors)
+    sizes.data[FACS_EMOTIONS.index("happiness")] *= SMILE_SENSITIVITY
     return {
         emotion: {u: round(w, 2) for u, w in zip(ACTION_UNITS, row, strict=True) if abs(w) >= 0.03}
         for emotion, row in zip(FACS_EMOTIONS, (signs * sizes).tolist(), strict=True)

@@ -48,7 +48,10 @@ class Tracker:
         if len(seen) >= self._max_faces:
             self._finder.look_everywhere_again()
         elif fresh_view:
-            self._admit(frame, self._finder.first_look(frame))
+            # This may be the only frame, so a miss is worth a second look at other scales.
+            for _ in range(2):
+                if not self._seen_poses():
+                    self._admit(frame, self._finder.first_look(frame))
         else:
             relaxed = seen and len(seen) == len(self.tracks)
             passes = elapsed / (RELAXED_PASS if relaxed else EAGER_PASS)

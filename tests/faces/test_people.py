@@ -1,6 +1,7 @@
 """Real faces in front of the simulated camera."""
 
 import math
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -124,7 +125,7 @@ def test_two_people_who_cross_keep_their_ids(camera, people, pair):
 @pytest.mark.parametrize("gap", (0, 0.5))
 def test_someone_who_takes_anothers_place_starts_afresh(camera, london, gap):
     fresh = []
-    for (_, first), (second, _) in zip(london[:20], london[1:], strict=False):
+    for (_, first), (second, _) in pairwise(london[:21]):
         pipeline = Pipeline()
         film(pipeline, standing(camera, first), 0.7)
         film(pipeline, lambda _: camera.shoot([]), gap, start=0.7)
@@ -189,7 +190,8 @@ def test_scenes_without_a_face_seldom_yield_one(data):
     pipeline, fooled = Pipeline(), []
     for path in sorted((data / "no-faces").glob("*.jpg")):
         pipeline.reset()
-        fooled.append(bool(ids(film(pipeline, lambda _, image=read_image(path): image, 1, 15))))
+        scene = read_image(path)
+        fooled.append(bool(ids(film(pipeline, lambda _, image=scene: image, 1, 15))))
     assert np.mean(fooled) <= 0.02
 
 

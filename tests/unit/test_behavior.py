@@ -1,5 +1,7 @@
 """Decisions, on scripted timelines in seconds."""
 
+from itertools import pairwise
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -79,7 +81,7 @@ def test_the_basic_emotion_changes_within_a_valence():
 def test_no_expression_is_shown_for_only_an_instant(script, fps):
     shown = labels(script, fps)
     starts = [i for i in range(1, len(shown)) if shown[i] != shown[i - 1]]
-    for start, end in zip(starts, starts[1:], strict=False):
+    for start, end in pairwise(starts):
         assert (end - start) / fps >= (MIN_HOLD - 1e-6 if shown[start] != "neutral" else 0.299)
 
 
