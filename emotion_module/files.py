@@ -39,6 +39,9 @@ def read_yaml(path: Path, version: int) -> dict[str, Any]:
     """A YAML mapping with lower-case keys, less its `version`, which may be left out."""
     try:
         content = yaml.load(read_text(path, max_bytes=2**20), _NoRepeatsLoader)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else "?"
+        raise UserError(f"{path} is not valid YAML: line {line}: {error.problem}") from None
     except yaml.YAMLError as error:
         raise UserError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
     if not isinstance(content, dict):

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from emotion_module.errors import unknown_name
+
 EMOTIONS = ("neutral", "happiness", "surprise", "sadness", "anger", "disgust", "fear", "contempt")
 VALENCES = ("positive", "negative", "neutral")
 VALENCE_OF = {
@@ -14,6 +16,24 @@ ACTION_UNITS = (
     *("AU1", "AU2", "AU2L", "AU2R", "AU4", "AU5", "AU6", "AU7", "AU9", "AU10"),
     *("AU12", "AU12L", "AU12R", "AU15", "AU16", "AU17", "AU25", "AU26", "AU43", "AU45", "AU46"),
 )
+ADJECTIVES = {
+    "happy": "happiness",
+    "surprised": "surprise",
+    "sad": "sadness",
+    "angry": "anger",
+    "disgusted": "disgust",
+    "afraid": "fear",
+    "fearful": "fear",
+    "contemptuous": "contempt",
+}
+
+
+def parse_label(text: str) -> str:
+    label = text.strip().lower()
+    label = ADJECTIVES.get(label, label)
+    if label not in VALENCE_OF:
+        raise unknown_name("label", text, VALENCE_OF)
+    return label
 
 
 def group_by_valence(probabilities: Mapping[str, float]) -> dict[str, float]:

@@ -67,6 +67,8 @@ class Pipeline:
         cv2.setNumThreads(1)
         self.settings = (settings or Settings()).changed(values)
         self._recognizer = _load_recognizer(self.settings)
+        if self.settings.recognizer != "cccnn":
+            find_model(self.settings.model)  # 'set recognizer cccnn' would need it
         self._mapping = ExpressionMapping.read(find_yaml(self.settings.mapping, "mapping"))
         self._finder, self._likeness = Finder(self.settings.min_face), Likeness()
         self._ids = itertools.count(1)
@@ -110,7 +112,7 @@ class Pipeline:
     def process(self, frame_rgb: Image, time: float) -> Result:
         """The next frame of a stream: uint8, HxWx3 or HxW, with its time in seconds."""
         _check_frame(frame_rgb)
-        now, elapsed = self._timeline.advance(float(time))
+        now, elapsed = self._timeline.advance(time)
         self._tracker.update(frame_rgb, now, self.settings.max_faces)
         tracks = self._tracker.tracks
         self._people = {t.id: self._people[t.id] for t in tracks if t.id in self._people}

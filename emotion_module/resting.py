@@ -29,7 +29,13 @@ class RestingFace:
         self.mean, self._seconds, self.on_demand = None, 0.0, True
 
     def observe(
-        self, measures: Array, elapsed: float, neutrality: float, clear: bool, at_rest: bool
+        self,
+        measures: Array,
+        elapsed: float,
+        neutrality: float,
+        clear: bool,
+        at_rest: bool,
+        relaxed: bool = False,
     ) -> None:
         """`neutrality` and `clear` judge the face alone; `at_rest` judges it against this rest."""
         elapsed = min(elapsed, 0.2)
@@ -39,7 +45,7 @@ class RestingFace:
         if learning:
             self._seconds += elapsed
             share = elapsed / self._seconds
-        elif neutrality > self._neutrality + RELAX_MARGIN:
+        elif relaxed or neutrality > self._neutrality + RELAX_MARGIN:
             share = blend_share(elapsed, RELAX_SECONDS)  # they arrived with a faint expression
         elif at_rest:
             share = blend_share(elapsed, DRIFT_SECONDS)

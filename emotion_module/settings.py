@@ -15,6 +15,7 @@ MAX_TEXT = 1000
 NO_PORT = "none"
 WORD = r"[\w.+-]+"
 PORT = r"(/[\w.:+{}-]+)+"
+CARRIERS = ("fast_tcp", "tcp", "udp", "mcast", "mjpeg", "shmem", "unix_stream")
 GAIN_KEYS = {f"gain_{unit.lower()}": unit for unit in ACTION_UNITS}
 
 
@@ -68,7 +69,11 @@ class Settings:
     face: str = _module(
         "/{robot}/face/emotions/in", "emotionInterface to keep connected", pattern=_PORT_OR_NONE
     )
-    carrier: str = _module("fast_tcp", "of the camera connection", pattern=(WORD, "a carrier"))
+    carrier: str = _module(
+        "fast_tcp",
+        "of the camera connection",
+        pattern=(f"({'|'.join(CARRIERS)})(\\+{WORD})?", f"one of {', '.join(CARRIERS)}"),
+    )
     autostart: bool = _module(True, "process frames from launch", at_launch=True)
     eyelids: bool = _module(False, "send 'set all', which also moves the eyelids")
     camera_timeout: float = _module(1.5, "seconds without a frame before neutral", limits=(0.2, 60))
@@ -111,6 +116,10 @@ RULES: dict[str, Rule] = {
 def canonical_key(typed: str) -> str:
     key = typed.strip().lower().replace("-", "_")
     if key not in RULES and key not in GAIN_KEYS:
+        if key.startswith("gain"):
+            raise UserError(
+                f"unknown setting {typed[:60]!r}; gain_ takes one of {' '.join(ACTION_UNITS)}"
+            )
         raise unknown_name("setting", typed, [*RULES, *GAIN_KEYS])
     return key
 

@@ -1,6 +1,7 @@
 """Time that always moves forward, whatever a camera's stamps do."""
 
 import math
+from numbers import Real
 
 from emotion_module.errors import UserError
 
@@ -16,8 +17,9 @@ class Timeline:
 
     def advance(self, stamp: float) -> tuple[float, float]:
         """The steady time, and the step to it. A stamp that repeats or goes back takes one step."""
-        if not math.isfinite(stamp):
-            raise UserError(f"a frame's time must be a finite number of seconds, not {stamp}")
+        if not isinstance(stamp, Real) or not math.isfinite(stamp):
+            raise UserError(f"a frame's time must be a finite number of seconds, not {stamp!r}")
+        stamp = float(stamp)
         step = 0.0 if self._last is None else min(stamp - self._last, MAX_STEP)
         if step < MIN_STEP:
             step = self._step

@@ -11,6 +11,8 @@ from emotion_module import Pipeline
 
 pipeline = Pipeline()
 video = cv2.VideoCapture(sys.argv[1])
+if not video.isOpened():
+    raise SystemExit(f"cannot open {sys.argv[1]}")
 shown = None
 while (frame_bgr := video.read()[1]) is not None:
     seconds = video.get(cv2.CAP_PROP_POS_MSEC) / 1000

@@ -7,6 +7,7 @@ previous=
 for word in "$@"; do
     [ "$previous" != --name ] || name=$word
     [[ $word != --name=* ]] || name=${word#--name=}
+    [ "$word" != --help ] || exec emotion-module run --help
     previous=$word
 done
 rpc=/${name#/}/rpc
@@ -22,4 +23,4 @@ until grep -q 'ready; commands go to' "$log"; do
     kill -0 "$module" 2>/dev/null || { tail -n 1 "$log" >&2; exit 1; }
     sleep 0.2
 done
-echo "started as process $module; its log is $log"
+echo "started as process $module; $(grep -o 'commands go to .*' "$log"); its log is $log"

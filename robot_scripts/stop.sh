@@ -2,10 +2,11 @@
 # Ends the module, which leaves the robot with a neutral face.
 # usage: stop.sh [/emotionModule]
 set -euo pipefail
-rpc=${1:-/emotionModule}/rpc
+name=${1:-/emotionModule}
+rpc=/${name#/}/rpc
 
 reply=$(echo quit | timeout 5 yarp rpc "$rpc" 2>/dev/null || true)
-[[ $reply == *'[ok]'* ]] || { echo "$rpc does not answer" >&2; exit 1; }
+[[ $reply == *'[ok]'* ]] || { echo "$rpc does not answer; if the module has another name, give that" >&2; exit 1; }
 for _ in $(seq 25); do
     timeout 2 yarp exists "$rpc" >/dev/null 2>&1 || { echo "stopped"; exit 0; }
     sleep 0.2

@@ -6,7 +6,7 @@ from typing import Self
 
 from emotion_module.errors import UserError, unknown_name
 from emotion_module.files import read_yaml
-from emotion_module.labels import VALENCE_OF, VALENCES
+from emotion_module.labels import VALENCES, parse_label
 
 MAPPING_VERSION = 1
 NEUTRAL = "neu"
@@ -20,14 +20,16 @@ class ExpressionMapping:
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        expressions = {}
+        expressions: dict[str, str] = {}
         for label, value in read_yaml(path, MAPPING_VERSION).items():
             expression = str(value).strip().lower()
-            if label not in VALENCE_OF:
-                raise UserError(f"{path}: {unknown_name('label', label, VALENCE_OF)}")
-            if expression not in EXPRESSIONS:
-                raise UserError(f"{path}: {unknown_name('expression', value, EXPRESSIONS)}")
-            expressions[label] = expression
+            try:
+                if expression not in EXPRESSIONS:
+                    raise unknown_name("expression", value, EXPRESSIONS)
+                if expressions.setdefault(parse_label(label), expression) != expression:
+                    raise UserError(f"'{label}' is given twice")
+            except UserError as error:
+                raise UserError(f"{path}: {error}") from None
         for valence in VALENCES:
             if valence not in expressions:
                 raise UserError(f"{path} gives no expression for '{valence}'")

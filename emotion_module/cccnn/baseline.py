@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from emotion_module.arrays import Array
-from emotion_module.labels import EMOTIONS
+from emotion_module.labels import EMOTIONS, VALENCE_OF
 from emotion_module.resting import RestingFace
 from emotion_module.smoothing import blend_share
 
@@ -17,6 +17,13 @@ CLEAR = {"positive": 0.8, "negative": 0.65}
 CLEAR_SECONDS = 0.4
 CLEAR_UNTIL_NEUTRAL = 0.55  # so that one which wavers is not absorbed a dip at a time
 AT_REST = 0.6
+SMILE_NOISE = 0.5  # in log-odds
+# A face that is this neutral by itself, and this much less happy than its rest, has relaxed.
+RELAXED_NEUTRAL, RELAXED_BY = 0.8, 1.5
+# To frown at a calm face is the worst mistake, so a negative emotion must show a little by itself.
+_MAX_SHIFT = np.array([4.0 if VALENCE_OF[e] == "negative" else np.inf for e in EMOTIONS])
+_HAPPINESS = EMOTIONS.index("happiness")
+_NOT_NEUTRAL = np.array([emotion != "neutral" for emotion in EMOTIONS], np.float32)
 # The nearer an emotion's log-odds come to this, the less a learned rest may take from them.
 UNMISTAKABLE, UNMISTAKABLE_SLOPE = 3.0, 2.0
 
@@ -44,12 +51,12 @@ class Baseline:
         if self._rest.mean is None:
             return logits
         odds = log_odds(logits)
-        change = odds - self._rest.mean
+        change = change_from(self._rest.mean, odds)
         self._lasting = next_lasting(self._lasting, change, elapsed)
         shift = self._model.typical_rest - self._rest.mean + self._model.gain * self._lasting
         if not self._rest.on_demand:
             shift = np.maximum(shift, np.minimum(odds - UNMISTAKABLE, 0) * UNMISTAKABLE_SLOPE)
-        return logits + self._rest.trust * shift
+        return logits + self._rest.trust * np.minimum(shift, _MAX_SHIFT)
 
     def learn(
         self, logits: Array, alone: dict[str, float], corrected: dict[str, float], elapsed: float
@@ -64,7 +71,20 @@ class Baseline:
         )
         clear = self._expressing or any(alone[name] > limit for name, limit in CLEAR.items())
         at_rest = corrected["neutral"] > AT_REST
-        self._rest.observe(log_odds(logits), elapsed, self._recent["neutral"], clear, at_rest)
+        odds, rest, neutrality = log_odds(logits), self._rest.mean, self._recent["neutral"]
+        relaxed = (
+            rest is not None
+            and (rest - odds)[_HAPPINESS] > RELAXED_BY
+            and neutrality > RELAXED_NEUTRAL
+        )
+        self._rest.observe(odds, elapsed, neutrality, clear, at_rest, relaxed)
+
+
+def change_from(rest: Array, odds: Array) -> Array:
+    """A smile holds every other emotion down, so their rise as it fades is no expression."""
+    change = odds - rest
+    faded = np.maximum(-change[..., _HAPPINESS, None] - SMILE_NOISE, 0)
+    return change - faded * _NOT_NEUTRAL
 
 
 def next_lasting(lasting: Array, change: Array, elapsed: float) -> Array:

@@ -1,6 +1,8 @@
 """`emotion-module analyze`."""
 
+import itertools
 import logging
+import shutil
 import sys
 from argparse import Namespace
 from collections.abc import Callable
@@ -87,7 +89,8 @@ class _Analysis:
                     result = pipeline.process_still(frame, arguments.cropped)
                 else:
                     result = pipeline.process(frame, time)
-                self._write(result.to_dict(name, index, time))
+                record = result.to_dict(name, index, time)
+                self._write(record | {"file": source.files[index].name} if source.files else record)
                 if self._video:
                     self._video.write(draw_overlay(frame, result), source.fps)
                 if self._plot:
@@ -116,6 +119,15 @@ class _Analysis:
         return json_lines(file)
 
 
+def _keep_earlier(outputs: list[Path]) -> None:
+    """An earlier result may hold the very source that has now failed."""
+    for path in filter(Path.is_file, outputs):
+        names = (path.with_stem(f"{path.stem}.earlier-{n}") for n in itertools.count(1))
+        kept = next(name for name in names if not name.exists())
+        shutil.copy2(path, kept)
+        log.error("%s lacks the sources above; its earlier content is kept as %s", path, kept)
+
+
 def run(arguments: Namespace) -> int:
     settings = settings_from(arguments)
     outputs = list(filter(None, (arguments.output, arguments.video, arguments.plot)))
@@ -137,6 +149,10 @@ def run(arguments: Namespace) -> int:
         if failures == len(arguments.sources) and (
             not analysis.frames or any(path.exists() for path in outputs)
         ):
+            if any(path.exists() for path in outputs):
+                log.error("the earlier results are left as they were")
             raise _NothingDoneError
         analysis.finish()
+        if failures:
+            _keep_earlier(outputs)
     return 1 if failures else 0

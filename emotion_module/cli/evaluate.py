@@ -1,6 +1,7 @@
 """`emotion-module evaluate`."""
 
 import json
+import sys
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
@@ -13,11 +14,11 @@ from emotion_module.cli.options import (
     positive,
     settings_from,
 )
-from emotion_module.datasets.corpus import open_corpus
+from emotion_module.datasets.corpus import LABELLED_FOLDER, open_corpus
 from emotion_module.datasets.ferplus import SPLITS
 from emotion_module.errors import UserError
 from emotion_module.evaluation.observe import Observed, observe_after_neutral, observe_cold
-from emotion_module.evaluation.protocols import run_protocol
+from emotion_module.evaluation.protocols import check_apart, run_protocol
 from emotion_module.evaluation.report import describe_protocol, describe_scores
 from emotion_module.evaluation.scores import score_observed
 from emotion_module.files import replacing
@@ -75,17 +76,20 @@ class _Evaluation:
         training_kind, training = test_kind, None
         if arguments.train_on:
             training_kind, training = self._observe(arguments.train_on, "Training")
+        if training and not arguments.mix_people:
+            check_apart(training, test)
         figures = run_protocol(test, training, arguments.repeats, not arguments.mix_people)
         print(describe_protocol(training_kind, test_kind, figures))
         return {"protocol": arguments.protocol, "people_apart": not arguments.mix_people, **figures}
 
     def _observe(self, path: Path, split: str) -> tuple[str, list[Observed]]:
         kind, samples = open_corpus(path, split)
+        print(f"{path}: {kind}, {len(samples)} samples", file=sys.stderr)
         observed = list(observe_cold(self.pipeline, samples, self._arguments.cropped))
         self.unreadable += len(samples) - len(observed)
         if not observed:
             raise UserError(f"none of the files of {path} could be read")
-        return kind, observed
+        return (path.resolve().name if kind == LABELLED_FOLDER else kind), observed
 
 
 def run(arguments: Namespace) -> int:
@@ -111,5 +115,5 @@ def run(arguments: Namespace) -> int:
         with replacing(arguments.output) as partial:
             partial.write_text(json.dumps(report, indent=1) + "\n")
     if evaluation.unreadable:
-        raise UserError(f"{evaluation.unreadable} files could not be read, and are not scored")
+        raise UserError(f"unreadable, and so not scored: {evaluation.unreadable} of the files")
     return 0

@@ -9,6 +9,7 @@ import sys
 from emotion_module import __version__
 from emotion_module.cli.options import Parser
 from emotion_module.errors import UserError, unknown_name
+from emotion_module.signals import stop_signals
 
 SUBCOMMANDS = {
     "run": "the YARP module",
@@ -43,7 +44,8 @@ def main(argv: list[str] | None = None) -> int:
     logging.getLogger("emotion_module").setLevel(logging.INFO)
     if name != "run":  # the module's log keeps YARP's own account of its connections
         os.environ.setdefault("YARP_QUIET", "1")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for number in stop_signals():
+        signal.signal(number, signal.default_int_handler)
     try:
         if name not in SUBCOMMANDS:
             raise unknown_name("command", name, SUBCOMMANDS)

@@ -28,7 +28,7 @@ class Parser(argparse.ArgumentParser):
         self.add_argument(flag, type=_boolean, metavar="[false]", help=help, **options)
 
     def add_settings(self, module: bool = False) -> None:
-        group = self.add_argument_group("settings", "Also --gain_AU1 ... --gain_AU46, for facs.")
+        group = self.add_argument_group("settings", "For facs, also a unit's gain: --gain_AU12 X.")
         for key, rule in RULES.items():
             default = getattr(Settings, key)
             if module or not rule.module_only:

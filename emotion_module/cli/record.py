@@ -6,10 +6,10 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from emotion_module.cli.options import Parser, positive
-from emotion_module.datasets.folder import parse_label
 from emotion_module.errors import UserError
 from emotion_module.lab.camera_feed import port_frames
 from emotion_module.lab.recorder import Recorder
+from emotion_module.labels import parse_label
 from emotion_module.media.sources import open_source
 from emotion_module.robot.bindings import require_yarp
 

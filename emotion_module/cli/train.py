@@ -30,10 +30,12 @@ def run(arguments: Namespace) -> int:
     path = Path(arguments.recipe)
     if not path.is_file() and (RECIPES / f"{path}.yaml").is_file():
         path = RECIPES / f"{path}.yaml"
+    if not path.suffix and not path.exists():
+        raise unknown_name("recipe", path, sorted(p.stem for p in RECIPES.glob("*.yaml")))
     recipe = read_recipe(path)
     if recipe.kind not in KINDS:
         raise UserError(f"{path}: {unknown_name('kind', recipe.kind, KINDS)}")
-    if not arguments.data.is_dir():
+    if not arguments.data.exists():
         raise UserError(f"the data folder {arguments.data} does not exist")
     work = arguments.work or Path("runs", path.stem)
     output = (

@@ -19,16 +19,18 @@ _PERSON = re.compile(r"(?<![a-z])(?:subject|participant|person|s|p)[ _-]?([0-9]+
 
 
 def read_cam3d(folder: Path) -> list[Sample]:
-    samples = []
+    """Empty unless most of the folder's videos name a state."""
+    samples, videos = [], 0
     for path in sorted(folder.rglob("[!.]*")):
         name = path.relative_to(folder).as_posix()
         words = set(re.findall("[a-z]+", name.lower()))
         if path.suffix.lower() not in VIDEO_SUFFIXES or "depth" in words:
             continue
+        videos += 1
         labels = {STATES[word] for word in words & STATES.keys()}
         if len(labels) > 1:
             raise UserError(f"{path} names more than one state")
         if labels:
             person = _PERSON.search(name.lower())
             samples.append(Sample(name, path, labels.pop(), person and str(int(person[1]))))
-    return samples
+    return samples if 2 * len(samples) > videos else []

@@ -6,28 +6,10 @@ from pathlib import Path
 from emotion_module.datasets.sample import Sample
 from emotion_module.datasets.table import read_table
 from emotion_module.errors import UserError, unknown_name
-from emotion_module.labels import VALENCE_OF
+from emotion_module.labels import parse_label
 
 LABELS_FILE = "labels.csv"
 COLUMNS = ("file", "label", "subject")
-ADJECTIVES = {
-    "happy": "happiness",
-    "surprised": "surprise",
-    "sad": "sadness",
-    "angry": "anger",
-    "disgusted": "disgust",
-    "afraid": "fear",
-    "fearful": "fear",
-    "contemptuous": "contempt",
-}
-
-
-def parse_label(text: str) -> str:
-    label = text.strip().lower()
-    label = ADJECTIVES.get(label, label)
-    if label not in VALENCE_OF:
-        raise unknown_name("label", text, VALENCE_OF)
-    return label
 
 
 def read_folder(folder: Path, table: str = LABELS_FILE) -> list[Sample]:
@@ -37,13 +19,20 @@ def read_folder(folder: Path, table: str = LABELS_FILE) -> list[Sample]:
     # Passing over a mistyped column would silently mix people between training and test.
     if "subject" not in header and (near := difflib.get_close_matches("subject", header, 1)):
         raise UserError(f"{path}: {unknown_name('column', near[0], COLUMNS)}")
+    spellings: dict[str, str] = {}  # 'Ann' and 'ann' are one person
     for line, row in rows:
         try:
             name = row.get("file", "").replace("\\", "/")
             if not name:
                 raise UserError("no file is named")
             label = parse_label(row.get("label", ""))
-            sample = Sample(name, folder / name, label, row.get("subject") or None)
+            subject = row.get("subject", "")
+            sample = Sample(
+                name,
+                folder / name,
+                label,
+                spellings.setdefault(subject.casefold(), subject) or None,
+            )
             earlier = samples.setdefault(name, sample)
             if (earlier.label, earlier.subject) != (sample.label, sample.subject):
                 raise UserError(f"{name} is listed again, with another label or subject")

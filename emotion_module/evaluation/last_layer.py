@@ -40,7 +40,9 @@ class Correction:
         usable = [seen for seen in observed if seen.faces]
         counts = Counter(VALENCE_OF[seen.sample.label] for seen in usable)
         if len(counts) < 2:
-            raise UserError("learning needs faces with at least two of the three valences")
+            raise UserError(
+                "too few clips: those left to learn from must show at least two valences"
+            )
         rows: list[tuple[Array, ...]] = []
         for seen in usable[:: len(usable) // MAX_ROWS + 1]:
             classes, features, logits = _frames(seen)

@@ -30,7 +30,10 @@ def split(observed: Sequence[Observed], share: float, by_person: bool, rng: Gene
     """A random `share` of the people, or of the samples, and the rest."""
     keys = [seen.sample.subject if by_person else seen.sample.name for seen in observed]
     if None in keys:
-        raise UserError("people cannot be kept apart unless every sample names its subject")
+        raise UserError(
+            "people cannot be kept apart unless every sample names its subject; add a 'subject' "
+            "column, or give --mix-people"
+        )
     groups = sorted(set(map(str, keys)))
     if len(groups) < 2:
         raise UserError(f"a split needs at least two {'people' if by_person else 'samples'}")
@@ -38,6 +41,15 @@ def split(observed: Sequence[Observed], share: float, by_person: bool, rng: Gene
     chosen = {groups[index] for index in rng.permutation(len(groups))[:count]}
     keyed = list(zip(keys, observed, strict=True))
     return [s for key, s in keyed if key in chosen], [s for key, s in keyed if key not in chosen]
+
+
+def check_apart(training: Sequence[Observed], test: Sequence[Observed]) -> None:
+    one, other = ({seen.sample.subject for seen in part} - {None} for part in (training, test))
+    if shared := one & other:
+        raise UserError(
+            f"both corpora have a subject '{min(map(str, shared))}'; rename it if they differ, "
+            "or give --mix-people"
+        )
 
 
 def score_corrected(correction: Correction, test: Sequence[Observed]) -> dict[str, Any]:

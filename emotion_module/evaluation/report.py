@@ -41,7 +41,7 @@ def describe_protocol(training: str, test: str, figures: dict[str, Any]) -> str:
         [
             f"{'':<7}{'train, test':<34}accuracy",
             f"{'ours':<7}{f'{training}, {test}':<34}{spread(accuracy)}"
-            f"   (balanced {spread(balanced)}; {len(accuracy['runs'])} repeats)",
+            f"   (balanced {spread(balanced)}; n={len(accuracy['runs'])})",
             *(f"{'paper':<7}{', '.join(pair):<34}{m} +- {d}" for pair, (m, d) in PAPER.items()),
         ]
     )

@@ -18,13 +18,16 @@ from emotion_module.vision.pose import Pose
 # What a unit's sum must exceed, in its spreads between resting faces: for a stranger, and once
 # that person's own rest is known.
 STRANGER_MARGIN, KNOWN_MARGIN = 1.3, 0.35
-# People show a robot less than the photographs that set each unit's `full` do.
-KNOWN_GAIN = 1.5
+_IS_SMILE = np.array([unit.startswith(("AU6", "AU12")) for unit in ACTION_UNITS])
+# Smiles at a robot are fainter than those in the photographs that set each unit's `full`.
+KNOWN_GAIN = np.where(_IS_SMILE, 1.5, 1.0)
+MAX_REST = np.where(_IS_SMILE, 1.0, np.inf)  # nobody's face rests in more of a smile than this
 SHARPNESS = 4
-# Judged as a stranger's, a face above these is never taken for rest.
+# Judged as a stranger's, a face above these is read as it is, and never taken for rest.
 CLEAR = {"positive": 0.7, "negative": 0.7}
 AT_REST = 0.8
-_BLINK, _CLOSURE = ACTION_UNITS.index("AU45"), ACTION_UNITS.index("AU43")
+RELAXED_BY = 0.5  # a fall in AU12's sum, below its rest, which means that the rest was a smile
+_SMILE, _BLINK, _CLOSURE = map(ACTION_UNITS.index, ("AU12", "AU45", "AU43"))
 
 
 def activations(table: UnitTable, sums: Array, margin: float) -> Array:
@@ -63,23 +66,35 @@ class FacsReader:
         elapsed, self._time = time - self._time, time
         fit, measures = self._measurer.measure(self._fitter, frame, pose, elapsed)
         sums = table.sums(measures, fit.turn)
-        active = as_stranger = activations(table, sums, STRANGER_MARGIN)
-        if settings.baseline and rest.mean is not None:
-            as_known = activations(table, KNOWN_GAIN * (sums - rest.mean), KNOWN_MARGIN)
-            active = as_stranger + rest.trust * (as_known - as_stranger)
+        gains = np.array([settings.gains.get(unit, 1.0) for unit in ACTION_UNITS])
+        active = activations(table, sums, STRANGER_MARGIN)
+        alone = self._held_valence(gains * active)
+        clear = any(alone[valence] > limit for valence, limit in CLEAR.items())
+        if settings.baseline and rest.mean is not None and (rest.on_demand or not clear):
+            resting = rest.mean if rest.on_demand else np.minimum(rest.mean, MAX_REST)
+            as_known = activations(table, KNOWN_GAIN * (sums - resting), KNOWN_MARGIN)
+            active = active + rest.trust * (as_known - active)
         self._smoothed += -np.expm1(-elapsed / table.smoothing) * (active - self._smoothed)
         inputs = self._smoothed.copy()
         inputs[_BLINK] = max(
             inputs[_BLINK] - inputs[_CLOSURE], 0
         )  # only a brief closure is a blink
-        gains = np.array([settings.gains.get(unit, 1.0) for unit in ACTION_UNITS])
         if math.isinf(elapsed):
             dynamics.settle(gains * inputs)
         else:
             dynamics.advance(gains * inputs, elapsed * settings.time_scale)
         emotions = _probabilities(table, dynamics.emotions)
         if settings.baseline and math.isfinite(elapsed):
-            self._learn_rest(sums, gains * as_stranger, emotions["neutral"], elapsed)
+            relaxed = rest.mean is not None and (rest.mean - sums)[_SMILE] > RELAXED_BY
+            at_rest = emotions["neutral"] > AT_REST
+            rest.observe(
+                sums,
+                elapsed,
+                alone["neutral"],
+                clear,
+                at_rest,
+                relaxed and alone["neutral"] > AT_REST,
+            )
         units = dict(zip(ACTION_UNITS, dynamics.units.tolist(), strict=True))
         landmarks = fit.in_image(pose).round(1).tolist()
         return Reading(group_by_valence(emotions), emotions, units, landmarks, dynamics.units)
@@ -87,11 +102,9 @@ class FacsReader:
     def calibrate(self) -> None:
         self._rest.calibrate()
 
-    def _learn_rest(self, sums: Array, as_stranger: Array, neutral: float, elapsed: float) -> None:
-        evidence = np.maximum(self._table.prototypes @ held(habituated(as_stranger)), 0)
-        alone = group_by_valence(_probabilities(self._table, held(evidence)))
-        clear = any(alone[valence] > limit for valence, limit in CLEAR.items())
-        self._rest.observe(sums, elapsed, alone["neutral"], clear, neutral > AT_REST)
+    def _held_valence(self, inputs: Array) -> dict[str, float]:
+        evidence = np.maximum(self._table.prototypes @ held(habituated(inputs)), 0)
+        return group_by_valence(_probabilities(self._table, held(evidence)))
 
 
 class FacsRecognizer:

@@ -68,6 +68,8 @@ def check_face(network: Network, settings: Settings) -> str:
     reply = network.call(face, ["set", "mou", "neu"])
     if reply is None:
         raise UserError(f"{face} does not answer; run {start}, or name its port with --face")
+    if reply[:1] != [OK] and not face.endswith("/in"):
+        raise UserError(f"{face} is not emotionInterface's port, whose name ends in /in")
     if reply != [OK]:
         raise UserError(
             f"{face} has not loaded its expressions; put icub-main's share/iCub in "

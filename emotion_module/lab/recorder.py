@@ -49,6 +49,7 @@ class Recorder:
         if (self.folder / LABELS_FILE).exists():
             read_table(self.folder / LABELS_FILE, COLUMNS)  # fails before anyone has posed
         pipeline = Pipeline()
+        frames = itertools.chain(list(itertools.islice(frames, 1)), frames)  # and so does a camera
         for number, label in enumerate(labels, 1):
             for _ in range(ATTEMPTS):
                 prompt(f"[{number}/{len(labels)}] In {self.pause:g} s, show: {label.upper()}")

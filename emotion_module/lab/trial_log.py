@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
-from emotion_module.datasets.folder import parse_label
 from emotion_module.datasets.table import read_table
 from emotion_module.errors import UserError
 from emotion_module.evaluation.report import rate_line
 from emotion_module.evaluation.scores import Answer, score
 from emotion_module.lab.tables import append_row
-from emotion_module.labels import VALENCES
+from emotion_module.labels import VALENCES, parse_label
 
 LOG_VERSION = "1"
 PAPER_RESULT = "74.2% +- 2.8 (5 people, 10 expressions each)"

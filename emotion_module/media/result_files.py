@@ -28,12 +28,12 @@ def json_lines(file: TextIO) -> Callable[[Record], object]:
 
 def csv_rows(file: TextIO, with_units: bool) -> Callable[[Record], object]:
     """A row for each face, or one with no face's columns for a frame without any."""
-    columns = (*CSV_COLUMNS, *(ACTION_UNITS if with_units else ()), "version")
+    columns = (*CSV_COLUMNS, *(ACTION_UNITS if with_units else ()), "file", "version")
     writer = csv.DictWriter(file, columns, extrasaction="ignore")
     writer.writeheader()
 
     def write(record: Record) -> None:
-        shared = {**record, "source": as_spreadsheet_text(record["source"])}
+        shared = record | {k: as_spreadsheet_text(record.get(k, "")) for k in ("source", "file")}
         writer.writerows([{**shared, **_flat(face)} for face in record["faces"]] or [shared])
 
     return write

@@ -22,6 +22,7 @@ class Source:
     fps: float = USUAL_FPS
     is_still: bool = False
     is_live: bool = False
+    files: Sequence[Path] = ()  # of each frame, in a folder of images
 
 
 def open_source(name: str | Path, fps: float = USUAL_FPS) -> Source:
@@ -41,7 +42,7 @@ def open_source(name: str | Path, fps: float = USUAL_FPS) -> Source:
 
 def open_images(paths: Sequence[Path], fps: float = USUAL_FPS) -> Source:
     frames = ((read_image(path), index / fps) for index, path in enumerate(paths))
-    return Source(frames, len(paths), fps, is_still=len(paths) == 1)
+    return Source(frames, len(paths), fps, is_still=len(paths) == 1, files=paths)
 
 
 def images_in(folder: Path) -> list[Path]:
@@ -68,7 +69,7 @@ def _open_folder(folder: Path, fps: float) -> Source:
         raise UserError(
             f"{folder} holds several recordings; name one: {', '.join(map(str, cameras))}"
         )
-    raise UserError(f"{folder} holds no images")
+    raise UserError(f"{folder} holds no images; for the videos in it, name each one")
 
 
 def _open_dump(folder: Path) -> Source:

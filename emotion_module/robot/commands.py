@@ -62,7 +62,7 @@ class Commands:
             return [FAIL, str(error)]
 
     def _help(self) -> Message:
-        keys = f"KEY is one of: {' '.join(RULES)} gain_AU1 ... gain_AU46"
+        keys = f"KEY is one of: {' '.join(RULES)}, or a unit's gain such as gain_AU12"
         return [Vocab("many"), *(f"{form}: {text}" for form, text in USAGE.items()), keys]
 
     def _get(self, key: Any) -> Message:

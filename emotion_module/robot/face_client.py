@@ -34,11 +34,20 @@ class FaceClient:
         self._sent = None
         self.changed.set()
 
+    def leave_neutral(self) -> None:
+        """For a face that is about to be disconnected."""
+        with self._sending:
+            self._send(NEUTRAL, self._wanted[1])
+        self.send_again()
+
     def flush(self, now: float) -> None:
         with self._sending:
-            expression, eyelids = wanted = self._wanted
+            wanted = self._wanted
             state = (wanted, self._port.connections)
             if state != self._sent or now - self._sent_at >= RESEND_SECONDS:
                 self._sent, self._sent_at = state, now
-                for part in ("all",) if eyelids else PARTS:
-                    self._port.write(["set", part, expression])
+                self._send(*wanted)
+
+    def _send(self, expression: str, eyelids: bool) -> None:
+        for part in ("all",) if eyelids else PARTS:
+            self._port.write(["set", part, expression])

@@ -11,9 +11,14 @@ Route = tuple[str, str, str]  # source, target, carrier
 
 
 class Link:
-    def __init__(self, network: Network, on_connect: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        network: Network,
+        on_connect: Callable[[], None],
+        on_release: Callable[[], None] = lambda: None,
+    ) -> None:
         self._network = network
-        self._on_connect = on_connect
+        self._on_connect, self._on_release = on_connect, on_release
         self._made: Route | None = None
         self._reported: Route | None = None
 
@@ -24,6 +29,7 @@ class Link:
     def keep(self, route: Route | None, connections: int, in_doubt: bool) -> None:
         """Drops a connection that is no longer wanted. With `in_doubt`, checks and connects."""
         if self._made and self._made != route:
+            self._on_release()
             self._network.disconnect(*self._made[:2])
             self._made, in_doubt = None, True
         if route is None or not in_doubt:

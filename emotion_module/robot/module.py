@@ -37,7 +37,7 @@ class EmotionModule:
         self.face = FaceClient(self._face_port)
         self.face.show(NEUTRAL, self.settings.eyelids)
         self._camera_link = Link(network, self._note_new_camera)
-        self._face_link = Link(network, self.face.send_again)
+        self._face_link = Link(network, self.face.send_again, self.face.leave_neutral)
         self._lock = threading.Lock()
         self._stats, self._clock, self._targets = FrameStats(), FrameClock(), GazeTargets()
         self._camera.paused = not self.settings.autostart
@@ -106,20 +106,26 @@ class EmotionModule:
         return {**report, "camera": self._camera_state(), "face": face}
 
     def _process(self, frame: Frame) -> None:
+        if frame.sender == self.settings.port("image:o"):
+            self._pass_over(frame, "they are the module's own")
+            return
         time = self._clock.time_of(frame)
         try:
             result = self._pipeline.process(frame.image, time)
         except UserError as error:
-            if str(error) != self._complaint:
-                log.warning("ignoring frames from %s: %s", frame.sender, error)
-            self._complaint = str(error)
-            self._camera.dropped += 1
+            self._pass_over(frame, str(error))
             self._forget()
             return
         self.latest = result
         self.face.show(result.expression, self.settings.eyelids)
         self._publish(frame, result, time)
         self._stats.count(frame, self._network.now())
+
+    def _pass_over(self, frame: Frame, reason: str) -> None:
+        if reason != self._complaint:
+            log.warning("ignoring frames from %s: %s", frame.sender, reason)
+        self._complaint = reason
+        self._camera.dropped += 1
 
     def _publish(self, frame: Frame, result: Result, time: float) -> None:
         stamp = frame.stamp or Stamp(self._stats.frames, time)
@@ -170,6 +176,6 @@ class EmotionModule:
             self._face_port.connections != 1 or not self._face_link.is_ours or self._face_is_frozen
         )
         self._face_link.keep(route, self._face_port.connections, in_doubt)
-        self._face_is_frozen = bool(
-            face and self._face_link.is_ours and not self._network.exists(face)
-        )
+        # A face that a restarted name server has forgotten cannot be asked, and still works.
+        askable = face and self._face_link.is_ours and self._network.is_registered(face)
+        self._face_is_frozen = bool(face and askable and not self._network.exists(face))

@@ -16,6 +16,7 @@ from emotion_module.robot.module import EmotionModule
 from emotion_module.robot.yarp_data import fill_bottle
 from emotion_module.robot.yarp_network import YarpNetwork
 from emotion_module.robot.yarp_ports import answer_safely
+from emotion_module.signals import stop_signals
 
 FRAME_WAIT = 0.25
 CHORE_SECONDS = 1.0
@@ -46,7 +47,7 @@ def _finish_within(seconds: float, work: Sequence[Callable[[], object]]) -> None
 class EmotionRFModule(yarp.RFModule):
     def __init__(self, pipeline: Pipeline, folders: Sequence[Path]) -> None:
         self._signalled = False
-        handled = (signal.SIGINT, signal.SIGTERM)
+        handled = stop_signals()
         signal.pthread_sigmask(signal.SIG_BLOCK, handled)
         super().__init__()
         # The base class has just installed handlers that enter Python from C, which can hang.

@@ -39,9 +39,9 @@ class _Wrapper(Protocol):
 WrapperT = TypeVar("WrapperT", bound=_Wrapper)
 
 
-def _style(carrier: str = "", timeout: float = PEER_TIMEOUT) -> Any:
+def _style(carrier: str = "", timeout: float = PEER_TIMEOUT, admin: bool = False) -> Any:
     style = yarp.ContactStyle()
-    style.carrier, style.timeout, style.quiet = carrier, timeout, True
+    style.carrier, style.timeout, style.quiet, style.admin = carrier, timeout, True, admin
     return style
 
 
@@ -73,7 +73,7 @@ def find_name_server() -> str:
 class YarpNetwork:
     def __init__(self) -> None:
         find_name_server()
-        self._opened: list[_Wrapper] = []
+        self._opened: dict[str, _Wrapper] = {}
 
     def now(self) -> float:
         return time.monotonic()
@@ -111,13 +111,17 @@ class YarpNetwork:
             contact.isValid() and wrapper.port.open(contact) for contact in islice(contacts, 3)
         ):
             raise UserError(f"cannot open {name}: the name server refused it")
-        self._opened.append(wrapper)
+        self._opened[name] = wrapper
         return wrapper
 
     def close(self) -> None:
         """Closes what is still open; a port that outlives the interpreter crashes it."""
         while self._opened:
-            self._opened.pop().port.close()
+            name, wrapper = self._opened.popitem()
+            wrapper.port.close()
+            # YARP leaves the name of a port that was given its number.
+            if not self.exists(name):
+                yarp.Network.unregisterName(name)
 
     def farewells(self) -> list[Callable[[], object]]:
         """Jobs that take this process off the network, each fit to be abandoned on its thread.
@@ -125,21 +129,17 @@ class YarpNetwork:
         Closing a buffered port can wait for a frozen peer while it holds Python's lock, so those
         only give up their names.
         """
-        return [
-            port.close
-            if isinstance(port, yarp.Port)
-            else partial(yarp.Network.unregisterName, port.getName())
-            for port in (wrapper.port for wrapper in self._opened)
+        plain = [w.port for w in self._opened.values() if isinstance(w.port, yarp.Port)]
+        return [port.close for port in plain] + [
+            partial(yarp.Network.unregisterName, name) for name in self._opened
         ]
 
     def exists(self, name: str) -> bool:
         """Asks the port itself: a dead program's address may have passed to another port."""
-        style = _style("tcp")
-        style.admin = True
         question = [Vocab("prop"), Vocab("get"), name]
         return any(
             item[:1] == ["process"]
-            for item in _ask(name, question, style)
+            for item in _ask(name, question, _style("tcp", admin=True))
             if isinstance(item, list)
         )
 
@@ -156,12 +156,16 @@ class YarpNetwork:
 
     def disconnect(self, source: str, target: str) -> None:
         yarp.Network.disconnect(source, target, _style())
+        # An mjpeg connection is pulled by its reader, and only that end can drop it.
+        _ask(target, [Vocab("del"), source], _style("tcp", admin=True))
+
+    def is_registered(self, name: str) -> bool:
+        return yarp.Network.queryName(name).isValid()
 
     def stay_registered(self) -> None:
-        contacts = [w.port.where() for w in self._opened[:1]]
-        if all(yarp.Network.queryName(contact.getName()).isValid() for contact in contacts):
+        if all(map(self.is_registered, list(self._opened)[:1])):
             return
         # The first port goes last, as it stands for them all in the check above.
-        for wrapper in self._opened[::-1]:
+        for wrapper in reversed(list(self._opened.values())):
             if (contact := wrapper.port.where()).isValid():
                 yarp.Network.registerContact(contact)

@@ -105,6 +105,8 @@ class SimNetwork:
     def exists(self, name: str) -> bool:
         return name in self.ports
 
+    is_registered = exists
+
     def connect(self, source: str, target: str, carrier: str = "tcp") -> bool:
         if source in self.ports and target in self.ports:
             self.routes.add((source, target))

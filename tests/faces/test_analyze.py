@@ -70,6 +70,17 @@ def test_a_bad_source_does_not_stop_the_others(cli, photo, tmp_path):
     assert len(messages.splitlines()) == 3
 
 
+def test_a_run_with_a_failed_source_keeps_the_earlier_result(cli, photo, tmp_path):
+    (tmp_path / "r.jsonl").write_text("earlier")
+    assert cli("analyze", "typo.mp4", photo, "--output", "r.jsonl")[0] == 1
+    assert len(records((tmp_path / "r.jsonl").read_text())) == 1
+    assert (tmp_path / "r.earlier-1.jsonl").read_text() == "earlier"
+
+
+def test_the_frames_of_a_folder_are_named(cli, photo):
+    assert records(cli("analyze", ".", "--cropped")[1])[0]["file"] == photo
+
+
 def test_existing_files_stay_whole(cli, photo, video, tmp_path):
     (tmp_path / "old.jsonl").write_text("earlier")
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}

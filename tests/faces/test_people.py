@@ -70,6 +70,18 @@ def test_a_broad_smile_is_answered_within_250_ms(camera, people, fps):
         assert film(pipeline, standing(camera, smile), 0.2, fps, start=2)[-1].expression == "hap"
 
 
+@pytest.mark.parametrize(("recognizer", "allowed"), (("cccnn", 0), ("facs", 2)))
+def test_a_polite_smile_on_arrival_does_not_make_the_real_rest_angry(
+    camera, london, recognizer, allowed
+):
+    pipeline, angry = Pipeline(recognizer=recognizer), 0
+    for rest, smile in london:
+        pipeline.reset()
+        film(pipeline, standing(camera, smile), 2.5, fps=10)
+        angry += "ang" in expressions(film(pipeline, standing(camera, rest), 3, fps=10, start=2.5))
+    assert angry <= allowed
+
+
 def test_the_robot_returns_to_neutral_after_the_person_leaves(camera, people):
     pipeline = Pipeline()
     film(pipeline, standing(camera, people[0][1]), 1)

@@ -165,6 +165,16 @@ def test_a_lost_command_is_sent_again(scene):
     scene.until(lambda: scene.shows("neu") and "M38" in scene.codes)
 
 
+def test_a_face_that_is_given_up_is_left_neutral(scene, woman):
+    scene.until_it_shows("hap", woman["smiling"])
+    scene.call("set", "face", "none")
+    scene.until(
+        lambda: scene.status()["face"] == "disconnected" and scene.shows("neu"), woman["smiling"]
+    )
+    scene.call("set", "face", Settings.face)
+    scene.until_it_shows("hap", woman["smiling"])
+
+
 def test_calibrate_and_reset(scene, woman):
     assert scene.call("calibrate") == [FAIL, "no face is in view"]
     scene.until_it_shows("ang", woman["sad"])
@@ -203,6 +213,7 @@ def test_the_view_and_gaze_ports(scene, woman):
 
 BAD_COMMANDS = [
     *([], ["dance"], [5], [["status"]], ["status", "now"], ["get"], ["get", "nothing"]),
+    ["set", "carrier", "tpc"],
     *(["set", "linger"], ["set", "linger", 99], ["set", "linger", float("nan")]),
     *(["set", "linger", "soon"], ["set", "linger", [1]], ["set", 4, 4], ["set", "name", "/x"]),
     *(["set", "model", "/etc/passwd"], ["set", "mapping", "../../environment.yml"]),

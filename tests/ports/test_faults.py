@@ -81,7 +81,9 @@ def test_the_name_server_restarts(fresh_server_afterwards, smiling, woman):
     lab.camera_program.kill()
     eventually(lambda: lab.shows("neu"))
     lab.private.server = lab.private.start_server()
-    eventually(lambda: lab.status().get("face") == "connected")
+    eventually(lab.status)
+    time.sleep(1.5)
+    assert lab.status()["face"] == "connected"
     lab.camera(woman["sad"])
     eventually(lambda: lab.shows("ang"))
     lab.module_program.kill()
@@ -108,6 +110,7 @@ def test_viewers_come_freeze_and_go(smiling):
     ("how", "frozen"),
     [
         (signal.SIGTERM, None),
+        (signal.SIGHUP, None),
         (signal.SIGINT, "camera_program"),
         ("quit", "camera_program"),
         (signal.SIGTERM, "face_program"),
@@ -129,6 +132,16 @@ def test_it_ends_cleanly_with_a_neutral_face(smiling, how, frozen):
         if peer:
             peer.send_signal(signal.SIGCONT)
     eventually(lambda: lab.shows("neu"))
+    assert frozen == "server" or not lab.network.is_registered("/emotionModule/rpc")
+
+
+@pytest.mark.parametrize("carrier", ("fast_tcp", "mjpeg"))
+def test_a_camera_that_is_no_longer_named_is_dropped(lab, woman, carrier):
+    lab.camera(woman["sad"])
+    lab.module("--carrier", carrier)
+    lab.wait_for_frames()
+    lab.call("set", "camera", "none")
+    eventually(lambda: lab.status()["camera"] == "disconnected")
 
 
 @pytest.mark.parametrize("delay", (0.3, 0.6, 3.0))

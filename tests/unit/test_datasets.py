@@ -88,5 +88,17 @@ def test_cam3d(tmp_path):
     ]
 
 
+def test_a_stray_word_does_not_make_a_folder_cam3d(tmp_path):
+    for name in ("neutral-01.avi", "anger-01.avi", "happiness-01.avi"):
+        (tmp_path / name).touch()
+    with pytest.raises(UserError, match="not laid out as"):
+        open_corpus(tmp_path)
+
+
+def test_a_subject_in_another_letter_case_is_the_same_person(tmp_path):
+    (tmp_path / "labels.csv").write_text("file,label,subject\na,sad,Ann\nb,sad,ann")
+    assert {subject for _, _, subject in listed(tmp_path)} == {"Ann"}
+
+
 def test_ferplus_drops_test_images_that_copy_training_ones(data):
     assert len(open_corpus(data / "ferplus").samples) == 3553 - 277
