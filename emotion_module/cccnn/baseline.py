@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from emotion_module.arrays import Array
+from emotion_module.arrays import Array, softmax
 from emotion_module.labels import EMOTIONS, VALENCE_OF
 from emotion_module.resting import RestingFace
 from emotion_module.smoothing import blend_share
@@ -17,13 +17,14 @@ CLEAR = {"positive": 0.8, "negative": 0.65}
 CLEAR_SECONDS = 0.4
 CLEAR_UNTIL_NEUTRAL = 0.55  # so that one which wavers is not absorbed a dip at a time
 AT_REST = 0.6
-SMILE_NOISE = 0.5  # in log-odds
 # A face that is this neutral by itself, and this much less happy than its rest, has relaxed.
-RELAXED_NEUTRAL, RELAXED_BY = 0.8, 1.5
+RELAXED_NEUTRAL, RELAXED_BY = 0.8, 1.2
+# A talker's smile swings from syllable to syllable, so their fall must be this many swings more.
+RELAXED_SPREADS = 6.0
+SYLLABLE_SECONDS, TALK_SECONDS, MAX_SWING = 0.15, 2.0, 1.5
 # To frown at a calm face is the worst mistake, so a negative emotion must show a little by itself.
-_MAX_SHIFT = np.array([4.0 if VALENCE_OF[e] == "negative" else np.inf for e in EMOTIONS])
+_MAX_SHIFT = np.array([5.5 if VALENCE_OF[e] == "negative" else np.inf for e in EMOTIONS])
 _HAPPINESS = EMOTIONS.index("happiness")
-_NOT_NEUTRAL = np.array([emotion != "neutral" for emotion in EMOTIONS], np.float32)
 # The nearer an emotion's log-odds come to this, the less a learned rest may take from them.
 UNMISTAKABLE, UNMISTAKABLE_SLOPE = 3.0, 2.0
 
@@ -42,6 +43,7 @@ class Baseline:
         self._lasting = np.zeros(len(EMOTIONS))
         self._recent: dict[str, float] = {}
         self._expressing = False
+        self._smile, self._talk_spread = 0.0, 0.0
 
     def calibrate(self) -> None:
         self._rest.calibrate()
@@ -51,7 +53,10 @@ class Baseline:
         if self._rest.mean is None:
             return logits
         odds = log_odds(logits)
-        change = change_from(self._rest.mean, odds)
+        if self._has_relaxed(odds):  # the stored rest was a smile, and is being replaced
+            self._lasting[:] = 0
+            return logits
+        change = odds - self._rest.mean
         self._lasting = next_lasting(self._lasting, change, elapsed)
         shift = self._model.typical_rest - self._rest.mean + self._model.gain * self._lasting
         if not self._rest.on_demand:
@@ -62,6 +67,12 @@ class Baseline:
         self, logits: Array, alone: dict[str, float], corrected: dict[str, float], elapsed: float
     ) -> None:
         """`alone` and `corrected` are this frame's valences, before and after `correct`."""
+        odds, clear = log_odds(logits), self._is_clear(alone, elapsed)
+        self._follow_swings(float(odds[_HAPPINESS]), elapsed)
+        at_rest, relaxed = corrected["neutral"] > AT_REST, self._has_relaxed(odds)
+        self._rest.observe(odds, elapsed, self._recent["neutral"], clear, at_rest, relaxed)
+
+    def _is_clear(self, alone: dict[str, float], elapsed: float) -> bool:
         share = blend_share(elapsed, CLEAR_SECONDS)
         for name, probability in alone.items():
             recent = self._recent.get(name, probability)
@@ -69,22 +80,19 @@ class Baseline:
         self._expressing = any(self._recent[name] > limit for name, limit in CLEAR.items()) or (
             self._expressing and self._recent["neutral"] < CLEAR_UNTIL_NEUTRAL
         )
-        clear = self._expressing or any(alone[name] > limit for name, limit in CLEAR.items())
-        at_rest = corrected["neutral"] > AT_REST
-        odds, rest, neutrality = log_odds(logits), self._rest.mean, self._recent["neutral"]
-        relaxed = (
-            rest is not None
-            and (rest - odds)[_HAPPINESS] > RELAXED_BY
-            and neutrality > RELAXED_NEUTRAL
-        )
-        self._rest.observe(odds, elapsed, neutrality, clear, at_rest, relaxed)
+        return self._expressing or any(alone[name] > limit for name, limit in CLEAR.items())
 
+    def _follow_swings(self, smile: float, elapsed: float) -> None:
+        share = blend_share(elapsed, SYLLABLE_SECONDS) if elapsed else 1.0
+        self._smile += share * (smile - self._smile)
+        swing = min(abs(smile - self._smile), MAX_SWING)
+        self._talk_spread += blend_share(elapsed, TALK_SECONDS) * (swing - self._talk_spread)
 
-def change_from(rest: Array, odds: Array) -> Array:
-    """A smile holds every other emotion down, so their rise as it fades is no expression."""
-    change = odds - rest
-    faded = np.maximum(-change[..., _HAPPINESS, None] - SMILE_NOISE, 0)
-    return change - faded * _NOT_NEUTRAL
+    def _has_relaxed(self, odds: Array) -> bool:
+        rest = self._rest.mean
+        margin = RELAXED_BY + RELAXED_SPREADS * self._talk_spread
+        fell = rest is not None and rest[_HAPPINESS] - odds[_HAPPINESS] > margin
+        return bool(fell and not self._rest.on_demand and softmax(odds)[0] > RELAXED_NEUTRAL)
 
 
 def next_lasting(lasting: Array, change: Array, elapsed: float) -> Array:

@@ -28,7 +28,6 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-
     settings = settings_from(arguments)
     Pipeline(settings)  # a bad model or mapping is reported before anything starts
     source = arguments.source or sample_clip()

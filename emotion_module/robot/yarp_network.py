@@ -1,4 +1,4 @@
-"""The network protocol on real YARP. Every call to a peer has a deadline."""
+"""The network protocol on real YARP. Every call to a peer but the name server has a deadline."""
 
 import random
 import re

@@ -13,7 +13,7 @@ from torch import Tensor
 from torch.nn import functional
 from tqdm import trange
 
-from emotion_module.cccnn.baseline import LASTING_LIMIT, BaselineModel, change_from, next_lasting
+from emotion_module.cccnn.baseline import LASTING_LIMIT, BaselineModel, next_lasting
 from emotion_module.cccnn.network import Inputs
 from emotion_module.labels import EMOTIONS, VALENCE_OF, VALENCES
 from emotion_module.training.networks import DefaultNetwork
@@ -111,7 +111,7 @@ def _changes(odds: list[Tensor], rests: list[Tensor]) -> Tensor:
     """2 x clips x frames x emotions: each change from rest, and its lasting part."""
     changes = []
     for clip, rest in zip(odds, rests, strict=True):
-        change = change_from(rest.numpy(), clip.numpy())
+        change = (clip - rest).numpy()
         lasting = accumulate(
             change, partial(next_lasting, elapsed=FRAME_SPACING), initial=0 * change[0]
         )

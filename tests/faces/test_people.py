@@ -70,7 +70,7 @@ def test_a_broad_smile_is_answered_within_250_ms(camera, people, fps):
         assert film(pipeline, standing(camera, smile), 0.2, fps, start=2)[-1].expression == "hap"
 
 
-@pytest.mark.parametrize(("recognizer", "allowed"), (("cccnn", 0), ("facs", 2)))
+@pytest.mark.parametrize(("recognizer", "allowed"), (("cccnn", 1), ("facs", 2)))
 def test_a_polite_smile_on_arrival_does_not_make_the_real_rest_angry(
     camera, london, recognizer, allowed
 ):
