@@ -9,6 +9,7 @@ import math
 import sys
 from dataclasses import replace
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from emotion_module.evaluation.protocols import score_corrected
 from emotion_module.evaluation.scores import score_observed
 from emotion_module.facs import points
 from emotion_module.media.images import read_image
+from emotion_module.training.both import with_units
 from emotion_module.training.teacher import Teacher
 from emotion_module.training.unit_anatomy import ANATOMY
 from emotion_module.vision.pose import Pose
@@ -83,29 +85,33 @@ def _after_neutral(pipeline: Pipeline, samples: list) -> list[Observed]:
 def combination(pipeline: Pipeline, data: Path, folds: Path) -> None:
     """Each actor is scored by models, and a joining layer, that never saw them."""
     samples = open_corpus(data / "javanese").samples
-    actors, default, joined = [], [], []
+    actors, default = [], []
     for fold, actor in enumerate(sorted({sample.subject for sample in samples})):
         own = [sample for sample in samples if sample.subject == actor]
         actors += _after_neutral(pipeline, own)
         default += _after_neutral(Pipeline(model=folds / f"fold-{fold}.onnx"), own)
-    for units, seen in zip(actors, default, strict=True):
-        faces = zip(seen.faces, units.faces, strict=True)
-        joined.append(replace(seen, faces=[replace(f, features=u.features) for f, u in faces]))
+    joined = with_units(default, actors)
     for name, observed in (("facs", actors), ("default", default)):
         scores = score_observed(observed)["valence"]
         recalls = ", ".join(f"{k} {v['accuracy']:.0%}" for k, v in scores["recall"].items())
         print(
             f"{name} after a neutral clip: {scores['balanced_accuracy']:.1%} balanced ({recalls})"
         )
+    # A joining layer also rebalances the classes, so the fair rival is one that gets no units.
+    blank = [replace(s, faces=[replace(f, features=np.zeros(1)) for f in s.faces]) for s in joined]
     for pull in (0.003, 0.03, 0.3):
-        balanced = [
-            score_corrected(
-                Correction.fit([s for s in joined if s.sample.subject != actor], pull),
-                [s for s in joined if s.sample.subject == actor],
-            )["balanced_accuracy"]
-            for actor in sorted({sample.subject for sample in samples})
-        ]
-        print(f"default with units, pull {pull}: {np.mean(balanced):.1%} balanced")
+        gain, rival = (_left_out_in_turn(part, pull) for part in (joined, blank))
+        print(f"joining layer, pull {pull}: {gain:.1%} with the units, {rival:.1%} without")
+
+
+def _left_out_in_turn(observed: list[Observed], pull: float) -> float:
+    return fmean(
+        score_corrected(
+            Correction.fit([s for s in observed if s.sample.subject != actor], pull),
+            [s for s in observed if s.sample.subject == actor],
+        )["balanced_accuracy"]
+        for actor in {seen.sample.subject for seen in observed}
+    )
 
 
 if __name__ == "__main__":

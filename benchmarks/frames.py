@@ -52,6 +52,7 @@ def headline(data: Path, peers: Path | None, folder: Path) -> None:
     for name, python in {
         "cccnn": sys.executable,
         "paper": sys.executable,
+        "both": sys.executable,
         **_programs(peers),
     }.items():
         t = _time(name, python, 1, clips)

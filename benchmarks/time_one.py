@@ -1,6 +1,6 @@
 """Times one program on saved frames, in that program's own environment. Prints JSON.
 
-usage: time_one.py cccnn|paper|facs|fer|mediapipe FACES FRAMES.npy...
+usage: time_one.py cccnn|paper|facs|both|fer|mediapipe FACES FRAMES.npy...
 Each file is a clip at 30 frames a second, and starts from a clean state.
 """
 

@@ -13,7 +13,9 @@ from emotion_module.behavior.attention import Attention
 from emotion_module.behavior.mapping import NEUTRAL, ExpressionMapping
 from emotion_module.behavior.steadier import Steadier, confident_label
 from emotion_module.cccnn.recognizer import CccnnRecognizer
+from emotion_module.combined import CombinedRecognizer
 from emotion_module.errors import UserError
+from emotion_module.facs.recognizer import FacsRecognizer
 from emotion_module.model_file import find_model
 from emotion_module.recognizer import FaceReader, Recognizer
 from emotion_module.resources import find_yaml
@@ -37,11 +39,12 @@ class _Person:
 
 
 def _load_recognizer(settings: Settings) -> Recognizer:
+    if settings.recognizer == "cccnn":
+        return CccnnRecognizer(find_model(settings.model))
+    facs = FacsRecognizer(find_yaml(settings.units, "units"))
     if settings.recognizer == "facs":
-        from emotion_module.facs.recognizer import FacsRecognizer
-
-        return FacsRecognizer(find_yaml(settings.units, "units"))
-    return CccnnRecognizer(find_model(settings.model))
+        return facs
+    return CombinedRecognizer(CccnnRecognizer(find_model(settings.model)), facs)
 
 
 def _check_frame(frame: Image) -> None:
@@ -67,7 +70,7 @@ class Pipeline:
         cv2.setNumThreads(1)
         self.settings = (settings or Settings()).changed(values)
         self._recognizer = _load_recognizer(self.settings)
-        if self.settings.recognizer != "cccnn":
+        if self.settings.recognizer == "facs":
             find_model(self.settings.model)  # 'set recognizer cccnn' would need it
         self._mapping = ExpressionMapping.read(find_yaml(self.settings.mapping, "mapping"))
         self._finder, self._likeness = Finder(self.settings.min_face), Likeness()
@@ -88,9 +91,9 @@ class Pipeline:
         """Changes settings between frames. After an error, nothing has changed."""
         settings = self.settings.changed(values)
         reloads = values.keys() & {"recognizer", "model", "units"}
-        if "model" in values and settings.recognizer != "cccnn":
+        if "model" in values and settings.recognizer == "facs":
             _load_recognizer(dataclasses.replace(settings, recognizer="cccnn"))
-        if "units" in values and settings.recognizer != "facs":
+        if "units" in values and settings.recognizer == "cccnn":
             _load_recognizer(dataclasses.replace(settings, recognizer="facs"))
         recognizer = _load_recognizer(settings) if reloads else self._recognizer
         if "mapping" in values:

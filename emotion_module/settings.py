@@ -43,7 +43,9 @@ GAIN_RULE = Rule("facs: a unit's input gain; 0 switches it off", (0, 4))
 
 @dataclass(frozen=True)
 class Settings:
-    recognizer: str = _setting("cccnn", "which recogniser reads faces", choices=("cccnn", "facs"))
+    recognizer: str = _setting(
+        "cccnn", "which recogniser reads faces", choices=("cccnn", "facs", "both")
+    )
     model: str = _setting("default", "cccnn: default, paper or an ONNX file")
     mapping: str = _setting("paper", "recognition to expression: paper, mirror or a YAML file")
     baseline: bool = _setting(True, "compare each face with that person's own rest")

@@ -14,7 +14,7 @@ from emotion_module.resources import MODELS
 from emotion_module.training.recipe import Job, read_recipe
 
 # Each has a file in `training`, whose `train(job)` makes it.
-KINDS = ("cccnn", "paper", "follower", "likeness", "shape", "units", "finetune")
+KINDS = ("cccnn", "paper", "follower", "likeness", "shape", "units", "both", "finetune")
 RECIPES = MODELS / "recipes"
 
 
@@ -39,7 +39,8 @@ def run(arguments: Namespace) -> int:
         raise UserError(f"the data folder {arguments.data} does not exist")
     work = arguments.work or Path("runs", path.stem)
     output = (
-        arguments.output or work / f"{path.stem}.{'yaml' if recipe.kind == 'units' else 'onnx'}"
+        arguments.output
+        or work / f"{path.stem}.{'yaml' if recipe.kind in ('units', 'both') else 'onnx'}"
     )
     check_outputs([output], [path, recipe.base])
     needed = ("onnx",) if recipe.kind == "finetune" else ("onnx", "torch")

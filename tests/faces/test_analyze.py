@@ -48,10 +48,11 @@ def test_csv_video_and_plot(cli, photo, video, tmp_path):
     assert open_source("r.png").is_still
 
 
-def test_facs_gives_units_and_landmarks(cli, photo):
-    (face,) = records(cli("analyze", photo, "--recognizer", "facs")[1])[0]["faces"]
+@pytest.mark.parametrize("recognizer", ("facs", "both"))
+def test_units_and_landmarks(cli, photo, recognizer):
+    (face,) = records(cli("analyze", photo, "--recognizer", recognizer)[1])[0]["faces"]
     assert list(face["action_units"]) == list(ACTION_UNITS)
-    assert np.shape(face["landmarks"]) == (75, 2)
+    assert np.shape(face["landmarks"]) == (75, 2) and face["label"] == "positive"
 
 
 @pytest.mark.parametrize("flags", ((), ("--cropped",)))

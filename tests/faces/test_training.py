@@ -1,12 +1,15 @@
 """Every recipe, shrunk to a few steps on a few real faces."""
 
+import gzip
 import shutil
+from itertools import islice
 
 import pytest
 import yaml
 
 from emotion_module import Pipeline
 from emotion_module.errors import UserError
+from emotion_module.labels import ACTION_UNITS
 from emotion_module.model_file import ModelFile
 from emotion_module.resources import MODELS
 from emotion_module.training.recipe import Recipe, read_recipe
@@ -22,6 +25,11 @@ def small(data, tmp_path_factory):
         (folder / name).mkdir()
         rows = [f"{data / name}/{line}" for line in lines[keep]]
         (folder / name / "labels.csv").write_text("\n".join([lines[0], *rows]))
+    (folder / "ferplus").mkdir()
+    with gzip.open(data / "ferplus" / "fer2013.csv.gz", "rt") as pixels:
+        (folder / "ferplus" / "fer2013.csv").write_text("".join(islice(pixels, 1500)))
+    with (data / "ferplus" / "fer2013new.csv").open() as votes:
+        (folder / "ferplus" / "fer2013new.csv").write_text("".join(islice(votes, 1500)))
     (folder / "no-faces").mkdir()
     for scene in sorted((data / "no-faces").iterdir())[:3]:
         shutil.copy(scene, folder / "no-faces")
@@ -43,6 +51,18 @@ def test_a_recipe_makes_a_model(cli, small, woman, tmp_path, name):
     if kind == "cccnn":
         (face,) = Pipeline(model=work / "tiny.onnx").process(woman["sad"], 0).faces
         assert sum(face.valence.values()) == pytest.approx(1, abs=1e-4)
+
+
+@pytest.mark.parametrize(("name", "key"), (("units", "units"), ("both", "weights")))
+def test_a_recipe_makes_a_table(cli, small, tmp_path, name, key):
+    recipe = yaml.safe_load((MODELS / "recipes" / f"{name}.yaml").read_text())
+    (tmp_path / "tiny.yaml").write_text(
+        yaml.safe_dump(recipe | {"stills": {"ferplus": 1}, "steps": 3})
+    )
+    assert (
+        cli("train", tmp_path / "tiny.yaml", "--data", small, "--work", tmp_path / "work")[0] == 0
+    )
+    assert tuple(yaml.safe_load((tmp_path / "work" / "tiny.yaml").read_text())[key]) == ACTION_UNITS
 
 
 def test_the_papers_network_has_its_published_layers():
