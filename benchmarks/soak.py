@@ -130,7 +130,11 @@ class Soak:
         while time.monotonic() < end:
             fault = self.rng.choice(self.faults)
             fault()
-            recoveries[fault.__name__].append(seconds_until(self.is_working, fault.__name__))
+            try:
+                recoveries[fault.__name__].append(seconds_until(self.is_working, fault.__name__))
+            except SystemExit:
+                print(self.lab.status(), self.private.output(self.module)[-2000:], sep="\n")
+                raise
             memory.append(resident_mb(self.module.pid))
         for name, seconds in sorted(recoveries.items()):
             print(f"{name:<30} {len(seconds):4d} times, slowest recovery {max(seconds):.1f} s")

@@ -80,7 +80,8 @@ class Textures:
 
     def measure(self, image: Image, pose: Pose, placed: Array) -> dict[str, float]:
         canvas = crop(image, pose, CANVAS)
-        centres = self._centres @ placed.astype(np.float32) * self._scale
+        # Not a matrix product: MKL would share that out to a thread, which then spins.
+        centres = np.einsum("rp,pc->rc", self._centres, placed.astype(np.float32)) * self._scale
         spots = (self._spots + centres[:, None, None]).reshape(-1, SIDE, 2)
         cut = cv2.remap(
             canvas, spots, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
