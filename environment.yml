@@ -1,7 +1,6 @@
 name: emotion-module
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.13
   - yarp-python>=3.12,<3.13
