@@ -8,6 +8,7 @@ dependencies:
   - numpy
   - onnxruntime
   - py-opencv>=4.10,<5
+  - pydantic
   - pyyaml
   - tqdm
   - matplotlib-base
@@ -24,3 +25,5 @@ dependencies:
   - scipy
   - setuptools
   - types-pyyaml
+  - pip:
+      - import-linter

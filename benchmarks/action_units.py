@@ -19,11 +19,11 @@ from emotion_module.evaluation.last_layer import Correction
 from emotion_module.evaluation.observe import Observed, observe_after_neutral, observe_cold
 from emotion_module.evaluation.protocols import score_corrected
 from emotion_module.evaluation.scores import score_observed
-from emotion_module.facs import points
 from emotion_module.media.images import read_image
-from emotion_module.training.both import with_units
-from emotion_module.training.teacher import Teacher
-from emotion_module.training.unit_anatomy import ANATOMY
+from emotion_module.recognizers.facs import points
+from emotion_module.training.both.train import with_units
+from emotion_module.training.common.teacher import Teacher
+from emotion_module.training.units.anatomy import ANATOMY
 from emotion_module.vision.pose import Pose
 
 # Our point, and the one of London's 189 that marks the same place.

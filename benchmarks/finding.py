@@ -11,8 +11,8 @@ import numpy as np
 from emotion_module import Pipeline
 from emotion_module.media.images import read_image
 from emotion_module.sim.scenes import Placement, SimulatedCamera
-from emotion_module.training.decoys import HELD_OUT_SCENES_PERCENT
-from emotion_module.training.stills import is_held_out
+from emotion_module.training.common.decoys import HELD_OUT_SCENES_PERCENT
+from emotion_module.training.common.stills import is_held_out
 
 FPS = 30
 FACE_SHARE = 0.36  # of a London photograph's height

@@ -14,7 +14,7 @@ from emotion_module.datasets.corpus import open_corpus
 from emotion_module.evaluation.observe import Observed, observe_after_neutral, observe_cold
 from emotion_module.evaluation.scores import score_observed
 from emotion_module.training import finetune
-from emotion_module.training.recipe import Job, Recipe
+from emotion_module.training.common.recipe import Job, Recipe
 
 
 def main(data: Path, folds: Path, work: Path) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import cv2
 
-from emotion_module.arrays import Image
+from emotion_module.core.arrays import Image
 from emotion_module.media.images import read_image
 from emotion_module.media.sources import open_source
 from emotion_module.sim.scenes import Placement, SimulatedCamera

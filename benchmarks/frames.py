@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from footage import room, signing_clips
 
-from emotion_module.arrays import Image
+from emotion_module.core.arrays import Image
 
 SIZES = ((320, 240), (640, 480), (1280, 720))
 FACES = (0, 1, 4, 10)

@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 from footage import FPS, signing_clips
 
-from emotion_module.arrays import Image
+from emotion_module.config.settings import Settings
+from emotion_module.core.arrays import Image
 from emotion_module.media.images import read_image
 from emotion_module.robot.ports import Message, Stamp
-from emotion_module.settings import Settings
 from emotion_module.sim.private_yarp import PrivateYarp
 from emotion_module.sim.scenes import SimulatedCamera
 from emotion_module.sim.yarp_stage import YarpStage, start_module
@@ -42,7 +42,7 @@ class Bench:
         stage.network.connect(stage.settings.port("emotion:o"), "/bench/emotion:i", "fast_tcp")
 
     def _note_delay(self, _: Message) -> Message:
-        from emotion_module.robot.yarp_data import envelope_of
+        from emotion_module.robot.yarp.data import envelope_of
 
         if stamp := envelope_of(self._reader.port):
             self._delays.append(1000 * (time.time() - stamp.time))

@@ -5,7 +5,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from emotion_module.robot.bindings import require_yarp
+from emotion_module.robot.yarp.bindings import require_yarp
 
 PARTS = ("headline", "grid", "commands", "ports", "memory")
 

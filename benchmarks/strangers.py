@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import fmean
 
 from emotion_module import Pipeline
-from emotion_module.arrays import Image
+from emotion_module.core.arrays import Image
 from emotion_module.datasets.folder import read_folder
 from emotion_module.results import Face
 from emotion_module.sim.scenes import SimulatedCamera

@@ -8,20 +8,20 @@ from typing import Any
 import cv2
 import numpy as np
 
-from emotion_module.arrays import Image
 from emotion_module.behavior.attention import Attention
 from emotion_module.behavior.mapping import NEUTRAL, ExpressionMapping
 from emotion_module.behavior.steadier import Steadier, confident_label
-from emotion_module.cccnn.recognizer import CccnnRecognizer
-from emotion_module.combined import CombinedRecognizer
+from emotion_module.config.resources import find_yaml
+from emotion_module.config.settings import Settings
+from emotion_module.core.arrays import Image
+from emotion_module.core.model_file import find_model
+from emotion_module.core.timeline import Timeline
 from emotion_module.errors import UserError
-from emotion_module.facs.recognizer import FacsRecognizer
-from emotion_module.model_file import find_model
-from emotion_module.recognizer import FaceReader, Recognizer
-from emotion_module.resources import find_yaml
+from emotion_module.recognizers.cccnn.recognizer import CccnnRecognizer
+from emotion_module.recognizers.combined import CombinedRecognizer
+from emotion_module.recognizers.facs.recognizer import FacsRecognizer
+from emotion_module.recognizers.protocol import FaceReader, Recognizer
 from emotion_module.results import Face, Reading, Result
-from emotion_module.settings import Settings
-from emotion_module.timeline import Timeline
 from emotion_module.vision.finder import Finder
 from emotion_module.vision.likeness import Likeness
 from emotion_module.vision.pose import Box, Pose

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from emotion_module.arrays import Array
+from emotion_module.core.arrays import Array
 from emotion_module.vision.pose import Box
 
 RESULT_VERSION = 1

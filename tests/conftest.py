@@ -7,7 +7,7 @@ from hypothesis import settings
 from support import DATA, missing
 
 from emotion_module.errors import UserError
-from emotion_module.robot.bindings import has_yarp
+from emotion_module.robot.yarp.bindings import has_yarp
 
 os.environ["YARP_QUIET"] = "1"
 HAS_YARP = has_yarp()

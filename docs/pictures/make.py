@@ -7,12 +7,12 @@ from matplotlib.figure import Figure
 from onnx import numpy_helper
 
 from emotion_module import Pipeline
+from emotion_module.config.resources import MODELS
 from emotion_module.display.led_codes import CLASSIC, LedState
 from emotion_module.display.robot_face import draw_robot_face
 from emotion_module.display.timeline_plot import draw_probabilities
 from emotion_module.media.sample_clip import sample_clip
 from emotion_module.media.sources import open_source
-from emotion_module.resources import MODELS
 
 HERE = Path(__file__).parent
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from emotion_module.core.files import read_yaml
 from emotion_module.errors import UserError, unknown_name
-from emotion_module.files import read_yaml
 from emotion_module.labels import VALENCES, parse_label
 
 MAPPING_VERSION = 1

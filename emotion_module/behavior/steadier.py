@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
+from emotion_module.core.filters import blend_share
 from emotion_module.labels import VALENCE_OF, VALENCES, most_probable
-from emotion_module.smoothing import blend_share
 
 # Seconds of certainty that a change needs; a less sure reading takes longer in proportion.
 # Speech makes brief shapes like surprise and anger, but seldom like a smile.

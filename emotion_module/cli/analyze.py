@@ -19,9 +19,9 @@ from emotion_module.cli.options import (
     positive,
     settings_from,
 )
+from emotion_module.core.files import replacing
 from emotion_module.display.overlay import draw_overlay
 from emotion_module.errors import UserError
-from emotion_module.files import replacing
 from emotion_module.media.result_files import Record, csv_rows, json_lines
 from emotion_module.media.sources import open_source
 from emotion_module.media.video import USUAL_FPS, VideoWriter

@@ -8,8 +8,8 @@ from emotion_module.cli.options import Parser
 from emotion_module.media.playback import play
 from emotion_module.media.sample_clip import sample_clip
 from emotion_module.media.sources import open_source
-from emotion_module.robot.bindings import require_yarp
 from emotion_module.robot.ports import Stamp
+from emotion_module.robot.yarp.bindings import require_yarp
 
 
 def add_arguments(parser: Parser) -> None:
@@ -19,7 +19,7 @@ def add_arguments(parser: Parser) -> None:
 
 def run(arguments: Namespace) -> int:
     require_yarp()
-    from emotion_module.robot.yarp_network import YarpNetwork
+    from emotion_module.robot.yarp.network import YarpNetwork
 
     with suppress(KeyboardInterrupt), closing(YarpNetwork()) as network:
         source = arguments.source or sample_clip()

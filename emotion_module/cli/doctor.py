@@ -8,7 +8,7 @@ from emotion_module.cli import run as run_command
 from emotion_module.cli.options import given_settings, settings_from
 from emotion_module.errors import UserError
 from emotion_module.lab import checks
-from emotion_module.robot.bindings import require_yarp
+from emotion_module.robot.yarp.bindings import require_yarp
 
 add_arguments = run_command.add_arguments
 
@@ -33,8 +33,8 @@ def run(arguments: Namespace) -> int:
     if not has_bindings:
         _report("models", lambda: checks.check_models(settings_from(arguments)))
         return 1
-    from emotion_module.robot.context import load_settings
-    from emotion_module.robot.yarp_network import YarpNetwork, find_name_server
+    from emotion_module.robot.yarp.context import load_settings
+    from emotion_module.robot.yarp.network import YarpNetwork, find_name_server
 
     settings, _ = load_settings(arguments.context, arguments.ini, given_settings(arguments))
     has_models = _report("models", lambda: checks.check_models(settings))

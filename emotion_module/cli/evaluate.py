@@ -14,6 +14,7 @@ from emotion_module.cli.options import (
     positive,
     settings_from,
 )
+from emotion_module.core.files import replacing
 from emotion_module.datasets.corpus import LABELLED_FOLDER, open_corpus
 from emotion_module.datasets.ferplus import SPLITS
 from emotion_module.errors import UserError
@@ -21,7 +22,6 @@ from emotion_module.evaluation.observe import Observed, observe_after_neutral, o
 from emotion_module.evaluation.protocols import check_apart, run_protocol
 from emotion_module.evaluation.report import describe_protocol, describe_scores
 from emotion_module.evaluation.scores import score_observed
-from emotion_module.files import replacing
 from emotion_module.pipeline import Pipeline
 
 REPORT_VERSION = 1

@@ -11,7 +11,7 @@ from emotion_module.errors import UserError
 from emotion_module.lab.experiment import Experiment
 from emotion_module.lab.recorder import check_subject
 from emotion_module.lab.trial_log import read_trials, summarise
-from emotion_module.robot.bindings import require_yarp
+from emotion_module.robot.yarp.bindings import require_yarp
 
 
 def add_arguments(parser: Parser) -> None:
@@ -29,7 +29,7 @@ def add_arguments(parser: Parser) -> None:
 
 def _run_trials(arguments: Namespace) -> None:
     require_yarp()
-    from emotion_module.robot.yarp_network import YarpNetwork
+    from emotion_module.robot.yarp.network import YarpNetwork
 
     samples = open_corpus(arguments.replay).samples if arguments.replay else []
     with closing(YarpNetwork()) as network:

@@ -5,7 +5,7 @@ from contextlib import closing, suppress
 
 from emotion_module.cli.options import Parser
 from emotion_module.display.led_codes import HEADS
-from emotion_module.robot.bindings import require_yarp
+from emotion_module.robot.yarp.bindings import require_yarp
 from emotion_module.sim.virtual_face import VirtualFace
 
 
@@ -24,7 +24,7 @@ def add_arguments(parser: Parser) -> None:
 
 def run(arguments: Namespace) -> int:
     require_yarp()
-    from emotion_module.robot.yarp_network import YarpNetwork
+    from emotion_module.robot.yarp.network import YarpNetwork
 
     with suppress(KeyboardInterrupt), closing(YarpNetwork()) as network:
         face = VirtualFace(network, arguments.name, arguments.head)

@@ -8,8 +8,8 @@ import sys
 
 from emotion_module import __version__
 from emotion_module.cli.options import Parser
+from emotion_module.core.signals import stop_signals
 from emotion_module.errors import UserError, unknown_name
-from emotion_module.signals import stop_signals
 
 SUBCOMMANDS = {
     "run": "the YARP module",

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NoReturn
 
+from emotion_module.config.settings import FALSE_WORDS, GAIN_KEYS, RULES, TRUE_WORDS, Settings
 from emotion_module.errors import UserError, unknown_name
-from emotion_module.settings import FALSE_WORDS, GAIN_KEYS, RULES, TRUE_WORDS, Settings
 
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 _PREFIX = "setting_"

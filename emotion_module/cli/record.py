@@ -11,7 +11,7 @@ from emotion_module.lab.camera_feed import port_frames
 from emotion_module.lab.recorder import Recorder
 from emotion_module.labels import parse_label
 from emotion_module.media.sources import open_source
-from emotion_module.robot.bindings import require_yarp
+from emotion_module.robot.yarp.bindings import require_yarp
 
 
 def add_arguments(parser: Parser) -> None:
@@ -43,7 +43,7 @@ def run(arguments: Namespace) -> int:
     recorder = Recorder(arguments.folder, arguments.subject, arguments.pause, arguments.seconds)
     with ExitStack() as ports:
         if is_port:
-            from emotion_module.robot.yarp_network import YarpNetwork
+            from emotion_module.robot.yarp.network import YarpNetwork
 
             network = ports.enter_context(closing(YarpNetwork()))
             frames = port_frames(network, arguments.source, f"/emotionRecord/{os.getpid()}/image:i")

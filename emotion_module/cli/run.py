@@ -5,7 +5,7 @@ import os
 from argparse import Namespace
 
 from emotion_module.cli.options import Parser, given_settings
-from emotion_module.robot.bindings import require_yarp
+from emotion_module.robot.yarp.bindings import require_yarp
 
 
 def add_arguments(parser: Parser) -> None:
@@ -18,8 +18,8 @@ def run(arguments: Namespace) -> int:
     try:
         require_yarp()
         from emotion_module.pipeline import Pipeline
-        from emotion_module.robot.context import load_settings
-        from emotion_module.robot.rf_module import EmotionRFModule
+        from emotion_module.robot.yarp.context import load_settings
+        from emotion_module.robot.yarp.rf_module import EmotionRFModule
 
         settings, folders = load_settings(
             arguments.context, arguments.ini, given_settings(arguments)

@@ -9,9 +9,9 @@ from pathlib import Path
 import cv2
 
 from emotion_module.cli.options import Parser, check_outputs, positive
+from emotion_module.config.resources import MODELS
 from emotion_module.errors import UserError, unknown_name
-from emotion_module.resources import MODELS
-from emotion_module.training.recipe import Job, read_recipe
+from emotion_module.training.common.recipe import Job, read_recipe
 
 # Each has a file in `training`, whose `train(job)` makes it.
 KINDS = ("cccnn", "paper", "follower", "likeness", "shape", "units", "both", "finetune")
@@ -51,7 +51,7 @@ def run(arguments: Namespace) -> int:
     cv2.setNumThreads(1)
     if "torch" in needed:
         importlib.import_module("torch").set_num_threads(arguments.threads)
-    trainer = importlib.import_module(f"emotion_module.training.{recipe.kind}")
+    trainer = importlib.import_module(f"emotion_module.training.{recipe.kind}.train")
     trainer.train(Job(recipe, arguments.data, work, output))
     print(f"wrote {output}")
     return 0

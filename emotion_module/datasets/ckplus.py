@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from emotion_module.core.files import read_text
 from emotion_module.datasets.sample import Sample
 from emotion_module.errors import UserError
-from emotion_module.files import read_text
 from emotion_module.media.sources import images_in
 from emotion_module.vision.history import FRAMES
 

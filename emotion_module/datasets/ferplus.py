@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
+from emotion_module.core.files import read_text
 from emotion_module.datasets.sample import Sample
 from emotion_module.errors import UserError, unknown_name
-from emotion_module.files import read_text
 from emotion_module.labels import EMOTIONS
 
 VOTES_FILE = "fer2013new.csv"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from emotion_module.arrays import Array, Image
+from emotion_module.core.arrays import Array, Image
 from emotion_module.media.sources import Source, open_images, open_source
 
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from emotion_module.core.files import read_text
 from emotion_module.errors import UserError
-from emotion_module.files import read_text
 
 SEPARATORS = ",;\t|"
 

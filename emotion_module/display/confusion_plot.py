@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from emotion_module.files import replacing
+from emotion_module.core.files import replacing
 
 
 def save_confusion(path: Path, matrices: dict[str, dict[str, dict[str, int]]]) -> None:

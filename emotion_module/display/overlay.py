@@ -2,7 +2,7 @@
 
 import cv2
 
-from emotion_module.arrays import Image
+from emotion_module.core.arrays import Image
 from emotion_module.labels import VALENCE_OF, most_probable
 from emotion_module.results import Face, Result
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from emotion_module.arrays import Image
+from emotion_module.core.arrays import Image
 from emotion_module.display.led_codes import LedState
 
 SIDE = 360

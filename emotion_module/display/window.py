@@ -1,6 +1,6 @@
 """A window on the desktop. It uses Tk, because headless OpenCV has no windows."""
 
-from emotion_module.arrays import Image
+from emotion_module.core.arrays import Image
 
 
 class NoDisplayError(Exception):

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from emotion_module.arrays import Array, softmax
+from emotion_module.core.arrays import Array, softmax
 from emotion_module.errors import UserError
 from emotion_module.evaluation.observe import Observed
 from emotion_module.labels import VALENCE_OF

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from emotion_module.arrays import Image
+from emotion_module.core.arrays import Image
 from emotion_module.errors import UserError
 from emotion_module.robot.frame_stats import FrameClock
 from emotion_module.robot.ports import Network

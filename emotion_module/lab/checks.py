@@ -2,12 +2,12 @@
 
 import os
 
+from emotion_module.config.settings import Settings
+from emotion_module.core.model_file import SHIPPED_MODELS
 from emotion_module.errors import UserError
 from emotion_module.lab.camera_feed import port_frames
-from emotion_module.model_file import SHIPPED_MODELS
 from emotion_module.pipeline import Pipeline
 from emotion_module.robot.ports import OK, Network
-from emotion_module.settings import Settings
 
 WATCH_SECONDS = 2.0
 MIN_FPS = 8.0

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import cv2
 
-from emotion_module.arrays import Image
+from emotion_module.core.arrays import Image
 from emotion_module.datasets.folder import COLUMNS, LABELS_FILE
 from emotion_module.datasets.table import read_table
 from emotion_module.errors import UserError

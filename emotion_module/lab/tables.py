@@ -5,8 +5,8 @@ import io
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from emotion_module.core.files import replacing
 from emotion_module.datasets.table import read_table
-from emotion_module.files import replacing
 from emotion_module.media.result_files import as_spreadsheet_text
 
 

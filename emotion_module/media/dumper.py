@@ -4,8 +4,8 @@ import math
 import re
 from pathlib import Path
 
+from emotion_module.core.files import read_text
 from emotion_module.errors import UserError
-from emotion_module.files import read_text
 
 LOG_FILE = "data.log"
 _NUMBER = r"-?\d+(?:\.\d*)?(?:[eE][+-]?\d+)?"

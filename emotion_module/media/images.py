@@ -5,9 +5,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from emotion_module.arrays import Image
+from emotion_module.core.arrays import Image
+from emotion_module.core.files import replacing
 from emotion_module.errors import UserError
-from emotion_module.files import replacing
 
 IMAGE_SUFFIXES = {".bmp", ".jpeg", ".jpg", ".pgm", ".png", ".pnm", ".ppm", ".tif", ".tiff", ".webp"}
 

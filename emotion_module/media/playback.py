@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from emotion_module.arrays import Image
+from emotion_module.core.arrays import Image
 from emotion_module.media.sources import Source
 
 STILL_SECONDS = 2.0

@@ -8,8 +8,8 @@ import urllib.request
 import zipfile
 from pathlib import Path
 
+from emotion_module.core.files import replacing
 from emotion_module.errors import UserError
-from emotion_module.files import replacing
 
 WHEEL_URL = (
     "https://files.pythonhosted.org/packages/cc/73/"

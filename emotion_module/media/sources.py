@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from emotion_module.arrays import Image
+from emotion_module.core.arrays import Image
 from emotion_module.errors import UserError
 from emotion_module.media.dumper import LOG_FILE, read_dumper_log
 from emotion_module.media.images import IMAGE_SUFFIXES, read_image

@@ -9,9 +9,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from emotion_module.arrays import Image
+from emotion_module.core.arrays import Image
+from emotion_module.core.files import replacing
 from emotion_module.errors import UserError
-from emotion_module.files import replacing
 
 USUAL_FPS = 30.0
 # These containers state a duration, which their sound may outlast, and no frame count.

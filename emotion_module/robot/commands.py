@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+from emotion_module.config.resources import CONF
+from emotion_module.config.settings import GAIN_KEYS, NO_PORT, RULES, canonical_key
+from emotion_module.core.model_file import SHIPPED_MODELS
 from emotion_module.errors import UserError, unknown_name
-from emotion_module.model_file import SHIPPED_MODELS
-from emotion_module.resources import CONF
 from emotion_module.robot.messages import to_pairs
 from emotion_module.robot.module import EmotionModule
 from emotion_module.robot.ports import FAIL, OK, Message, Vocab
-from emotion_module.settings import GAIN_KEYS, NO_PORT, RULES, canonical_key
 
 USAGE = {
     "help": "list the commands",

@@ -1,8 +1,8 @@
 """Targets for iKinGazeCtrl. They move a real head, so they are smooth, few and near each other."""
 
+from emotion_module.core.filters import blend_share
 from emotion_module.results import Face
 from emotion_module.robot.ports import Message
-from emotion_module.smoothing import blend_share
 
 PERIOD = 0.2
 SMOOTHING_SECONDS = 0.25

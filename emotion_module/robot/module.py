@@ -6,17 +6,17 @@ from collections.abc import Callable
 from typing import Any
 
 from emotion_module.behavior.mapping import NEUTRAL
+from emotion_module.config.settings import Settings
 from emotion_module.display.overlay import draw_overlay
 from emotion_module.errors import UserError
 from emotion_module.pipeline import Pipeline
 from emotion_module.results import Result
-from emotion_module.robot.face_client import FaceClient
+from emotion_module.robot.faces.icub import FaceClient
 from emotion_module.robot.frame_stats import FrameClock, FrameStats
 from emotion_module.robot.gaze import GazeTargets
 from emotion_module.robot.links import Link
 from emotion_module.robot.messages import to_pairs
 from emotion_module.robot.ports import Frame, Network, Stamp
-from emotion_module.settings import Settings
 
 NOBODY = Result([], None, NEUTRAL)
 

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from emotion_module.arrays import Array, Image
+from emotion_module.core.arrays import Array, Image
 
 _BAYER = {
     "grbg": cv2.COLOR_BayerGRBG2RGB,

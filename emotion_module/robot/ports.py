@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
-from emotion_module.arrays import Image
+from emotion_module.core.arrays import Image
 
 Message = list[Any]  # a Bottle: ints, floats, strings, vocabs and further lists
 Responder = Callable[[Message], Message]

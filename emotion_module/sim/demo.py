@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from emotion_module.config.settings import Settings
 from emotion_module.display.led_codes import LedState
 from emotion_module.display.robot_face import beside_robot_face
 from emotion_module.display.window import Window
@@ -13,7 +14,6 @@ from emotion_module.media.sources import open_source
 from emotion_module.media.video import VideoWriter
 from emotion_module.robot.messages import attended_face
 from emotion_module.robot.ports import Message, Stamp
-from emotion_module.settings import Settings
 from emotion_module.sim.harness import Harness
 from emotion_module.sim.private_yarp import PrivateYarp
 from emotion_module.sim.stage import Stage

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from emotion_module.arrays import Image
+from emotion_module.core.arrays import Image
 from emotion_module.errors import UserError
 from emotion_module.robot.newest import NewestFrame
 from emotion_module.robot.ports import Frame, Message, Responder, Stamp

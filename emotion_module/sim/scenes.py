@@ -7,7 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from emotion_module.arrays import Image
+from emotion_module.core.arrays import Image
 
 NOISE_FRAMES = 7
 

@@ -4,10 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Self
 
-from emotion_module.arrays import Image
+from emotion_module.config.settings import Settings
+from emotion_module.core.arrays import Image
 from emotion_module.errors import UserError
 from emotion_module.robot.ports import Message, Network, Stamp
-from emotion_module.settings import Settings
 
 FACE_NAME = "/icub/face/emotions"
 CAMERA_PORT = "/icub/cam/left"

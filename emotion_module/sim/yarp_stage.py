@@ -4,9 +4,9 @@ import subprocess
 import sys
 import time
 
+from emotion_module.config.settings import RULES, Settings
 from emotion_module.errors import UserError
-from emotion_module.robot.yarp_network import YarpNetwork
-from emotion_module.settings import RULES, Settings
+from emotion_module.robot.yarp.network import YarpNetwork
 from emotion_module.sim.private_yarp import PrivateYarp
 from emotion_module.sim.stage import FACE_NAME, Stage
 

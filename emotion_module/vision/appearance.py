@@ -6,8 +6,8 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from emotion_module.arrays import Array, Image
-from emotion_module.smoothing import blend_share
+from emotion_module.core.arrays import Array, Image
+from emotion_module.core.filters import blend_share
 from emotion_module.vision.crops import Region, crop
 from emotion_module.vision.likeness import Likeness
 from emotion_module.vision.pose import Pose

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from emotion_module.arrays import Array, Image
+from emotion_module.core.arrays import Array, Image
 from emotion_module.vision.pose import Pose
 
 # Bilinear sampling aliases beyond this many source pixels for each output pixel.

@@ -3,11 +3,11 @@
 import itertools
 from collections.abc import Iterable, Iterator
 
-from emotion_module.arrays import Image
-from emotion_module.vision.detector import Detector
+from emotion_module.core.arrays import Image
+from emotion_module.vision.detectors.cascade import Detector
+from emotion_module.vision.detectors.viola_jones import Search, smallest_face
 from emotion_module.vision.follower import Follower, Sighting, rough_pose_of_crop
 from emotion_module.vision.pose import Pose
-from emotion_module.vision.search import Search, smallest_face
 
 NEW_FACENESS = 0.97
 KEEP_FACENESS = 0.5

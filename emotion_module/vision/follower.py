@@ -4,9 +4,9 @@ import math
 from pathlib import Path
 from typing import NamedTuple
 
-from emotion_module.arrays import Image
-from emotion_module.model_file import ModelFile
-from emotion_module.resources import MODELS
+from emotion_module.config.resources import MODELS
+from emotion_module.core.arrays import Image
+from emotion_module.core.model_file import ModelFile
 from emotion_module.vision.crops import Region, crop, standardise
 from emotion_module.vision.pose import Pose
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from emotion_module.arrays import Image
+from emotion_module.core.arrays import Image
 from emotion_module.vision.crops import Region, crop
 from emotion_module.vision.pose import Pose
 

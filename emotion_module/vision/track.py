@@ -2,7 +2,7 @@
 
 import math
 
-from emotion_module.smoothing import blend_share
+from emotion_module.core.filters import blend_share
 from emotion_module.vision.appearance import Appearance, Look
 from emotion_module.vision.pose import Pose
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from emotion_module.arrays import Image
+from emotion_module.core.arrays import Image
 from emotion_module.vision.appearance import SAME_PERSON, Look
 from emotion_module.vision.finder import Finder, overlaps
 from emotion_module.vision.follower import Sighting

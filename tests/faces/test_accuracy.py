@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from emotion_module.resources import MODELS
+from emotion_module.config.resources import MODELS
 
 
 @pytest.fixture

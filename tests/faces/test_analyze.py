@@ -11,11 +11,11 @@ import pytest
 from support import ROOT, changes, records, write_video
 
 from emotion_module import Pipeline
+from emotion_module.config.resources import MODELS
 from emotion_module.errors import UserError
 from emotion_module.labels import ACTION_UNITS, EMOTIONS
 from emotion_module.media.images import write_image
 from emotion_module.media.sources import open_source
-from emotion_module.resources import MODELS
 
 
 @pytest.fixture

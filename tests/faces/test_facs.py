@@ -8,14 +8,14 @@ import pytest
 from support import changes, film
 
 from emotion_module import Pipeline
+from emotion_module.config.resources import CONF
 from emotion_module.datasets.corpus import open_corpus
 from emotion_module.errors import UserError
-from emotion_module.facs import points
 from emotion_module.media.sources import open_source
-from emotion_module.resources import CONF
+from emotion_module.recognizers.facs import points
 from emotion_module.sim.scenes import SimulatedCamera
-from emotion_module.training.teacher import Teacher
-from emotion_module.training.unit_anatomy import ANATOMY
+from emotion_module.training.common.teacher import Teacher
+from emotion_module.training.units.anatomy import ANATOMY
 from emotion_module.vision.pose import Pose
 
 

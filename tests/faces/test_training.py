@@ -8,11 +8,11 @@ import pytest
 import yaml
 
 from emotion_module import Pipeline
+from emotion_module.config.resources import MODELS
+from emotion_module.core.model_file import ModelFile
 from emotion_module.errors import UserError
 from emotion_module.labels import ACTION_UNITS
-from emotion_module.model_file import ModelFile
-from emotion_module.resources import MODELS
-from emotion_module.training.recipe import Recipe, read_recipe
+from emotion_module.training.common.recipe import Recipe, read_recipe
 
 torch = pytest.importorskip("torch", reason="PyTorch, of the train extra, is not installed")
 
@@ -66,7 +66,7 @@ def test_a_recipe_makes_a_table(cli, small, tmp_path, name, key):
 
 
 def test_the_papers_network_has_its_published_layers():
-    from emotion_module.training.networks import PaperNetwork
+    from emotion_module.training.cccnn.networks import PaperNetwork
 
     network = PaperNetwork(0).eval()
     face, motion = torch.zeros(1, 1, 64, 48), torch.zeros(1, 4, 64, 48)
@@ -77,7 +77,7 @@ def test_the_papers_network_has_its_published_layers():
 
 @pytest.mark.parametrize("optimizer", ("muon", "momentum"))
 def test_a_resumed_run_equals_an_unbroken_one(tmp_path, monkeypatch, optimizer):
-    from emotion_module.training import loop
+    from emotion_module.training.common import loop
 
     monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
     recipe = Recipe("any", steps=6, optimizer=optimizer)

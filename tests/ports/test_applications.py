@@ -12,9 +12,9 @@ from support import ROOT, changes, eventually
 
 from emotion_module.cli import camera, face, run
 from emotion_module.cli.options import Parser, settings_from
+from emotion_module.config.settings import RULES, Settings
 from emotion_module.display.led_codes import CLASSIC, LedState
 from emotion_module.display.robot_face import draw_robot_face
-from emotion_module.settings import RULES, Settings
 from emotion_module.sim.harness import Harness
 from emotion_module.sim.private_yarp import find_program
 

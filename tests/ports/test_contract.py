@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from support import eventually
 
+from emotion_module.config.settings import RULES, Settings
 from emotion_module.display.led_codes import CLASSIC
 from emotion_module.errors import UserError
 from emotion_module.robot.messages import attended_face
 from emotion_module.robot.ports import FAIL, OK, Stamp, Vocab
-from emotion_module.settings import RULES, Settings
 from emotion_module.sim.harness import Harness
 
 

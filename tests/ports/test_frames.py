@@ -26,7 +26,7 @@ class RawCamera:
         assert self.lab.network.connect("/raw", "/emotionModule/image:i", carrier)
 
     def send(self, pixels, code="rgb", time=None):
-        from emotion_module.robot.yarp_data import rows_of
+        from emotion_module.robot.yarp.data import rows_of
 
         image = self.yarp.FlexImage()
         image.setPixelCode(self.yarp.encode(code))
@@ -107,7 +107,7 @@ def test_a_size_that_changes_keeps_the_person(camera, smile, woman):
 
 
 def test_what_is_not_a_usable_image_is_passed_over(camera, smile):
-    from emotion_module.robot.yarp_data import to_bottle
+    from emotion_module.robot.yarp.data import to_bottle
 
     before = camera.face_in(smile)
     camera.send(np.zeros((0, 0, 3), np.uint8))

@@ -10,10 +10,10 @@ from support import changes
 from emotion_module.behavior.attention import Attention
 from emotion_module.behavior.mapping import ExpressionMapping
 from emotion_module.behavior.steadier import MIN_HOLD, Steadier
+from emotion_module.config.resources import CONF
+from emotion_module.core.timeline import Timeline
 from emotion_module.errors import UserError
 from emotion_module.labels import EMOTIONS, group_by_valence
-from emotion_module.resources import CONF
-from emotion_module.timeline import Timeline
 
 RATES = (15, 30, 60)
 

@@ -5,8 +5,8 @@ import re
 from support import ROOT
 
 from emotion_module.cli.main import SUBCOMMANDS
+from emotion_module.config.settings import RULES, Settings
 from emotion_module.robot.commands import USAGE
-from emotion_module.settings import RULES, Settings
 from emotion_module.sim.harness import Harness
 
 PAGES = [ROOT / "README.md", ROOT / "models" / "README.md", *(ROOT / "docs").glob("*.md")]

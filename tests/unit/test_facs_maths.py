@@ -9,12 +9,12 @@ from scipy.ndimage import convolve
 from scipy.optimize import brentq
 from scipy.spatial.transform import Rotation
 
-from emotion_module.facs import points
-from emotion_module.facs.dynamics import Dynamics
-from emotion_module.facs.fitter import ShapeEvidence
-from emotion_module.facs.gabor import GaborBank
-from emotion_module.facs.shape_model import remove_pose, rigid_fit
-from emotion_module.facs.textures import PATCHES
+from emotion_module.recognizers.facs import points
+from emotion_module.recognizers.facs.dynamics import Dynamics
+from emotion_module.recognizers.facs.fitter import ShapeEvidence
+from emotion_module.recognizers.facs.gabor import GaborBank
+from emotion_module.recognizers.facs.shape_model import remove_pose, rigid_fit
+from emotion_module.recognizers.facs.textures import PATCHES
 
 OPPOSITION = np.array([[0.0, 1, 0], [1, 0, 0], [0, 0, 0]])
 PROTOTYPES = np.array([[1.0, 0, 0.3], [-0.2, 0.8, 0]])

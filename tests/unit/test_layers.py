@@ -12,9 +12,11 @@ PACKAGE = ROOT / "emotion_module"
 @pytest.mark.parametrize(("library", "owner"), [("yarp", "robot"), ("torch", "training")])
 def test_one_package_imports_each_heavy_library(library, owner):
     importing = re.compile(rf"^\s*(import|from) {library}\b", re.MULTILINE)
-    assert {p.parent.name for p in PACKAGE.rglob("*.py") if importing.search(p.read_text())} == {
-        owner
-    }
+    assert {
+        p.relative_to(PACKAGE).parts[0]
+        for p in PACKAGE.rglob("*.py")
+        if importing.search(p.read_text())
+    } == {owner}
 
 
 def test_the_wheel_lists_every_package():

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from emotion_module.resting import RestingFace
+from emotion_module.recognizers.resting import RestingFace
 
 
 def hold(rest, value, seconds, fps=30, neutrality=0.9, clear=False, at_rest=True):

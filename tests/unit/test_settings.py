@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from emotion_module.cli.options import Parser, settings_from
+from emotion_module.config.ini import read_ini
+from emotion_module.config.resources import CONF
+from emotion_module.config.settings import RULES, Settings
 from emotion_module.errors import UserError
-from emotion_module.ini import read_ini
-from emotion_module.resources import CONF
-from emotion_module.settings import RULES, Settings
 
 
 def parse(*words):

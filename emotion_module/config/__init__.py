@@ -1,0 +1,1 @@
+"""Settings, their files, and the way from a name to a file."""

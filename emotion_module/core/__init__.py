@@ -1,0 +1,1 @@
+"""What all parts share: array types, filters, safe file writing and ONNX files."""

@@ -1,0 +1,1 @@
+"""What one frame says about a face. Deciding is left to `behavior`."""

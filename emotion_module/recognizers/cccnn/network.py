@@ -1,0 +1,80 @@
+"""A CCCNN in ONNX, and the inputs that its metadata asks for."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from emotion_module.core.arrays import Array, Image
+from emotion_module.core.model_file import RUNTIME_ERRORS, ModelFile
+from emotion_module.errors import UserError
+from emotion_module.labels import EMOTIONS, VALENCES
+from emotion_module.recognizers.cccnn.baseline import BaselineModel
+from emotion_module.vision.crops import Region, crop, standardise
+from emotion_module.vision.history import FRAMES, CropHistory
+from emotion_module.vision.pose import Pose
+
+
+class Inputs(NamedTuple):
+    """What a network's two channels are shown."""
+
+    face_region: Region
+    face_frame: int  # which of the four frames the face channel sees
+    motion_region: Region
+    motion: str  # "frames", or the "differences" between them
+    motion_follows_face: bool
+
+    def motion_stack(self, windows: list[Image]) -> Array:
+        stack = standardise(np.vstack(windows)).reshape(FRAMES, *windows[0].shape)
+        return stack if self.motion == "frames" else stack[1:] - stack[:-1]
+
+
+class InputBuffer:
+    """One face's ring buffers."""
+
+    def __init__(self, inputs: Inputs) -> None:
+        self._inputs = inputs
+        self._motion = CropHistory(inputs.motion_region)
+        is_newest = inputs.face_frame == FRAMES - 1
+        self._faces = None if is_newest else CropHistory(inputs.face_region)
+
+    def push(self, frame: Image, pose: Pose, time: float) -> dict[str, Array]:
+        """Adds a frame, and returns the network's inputs as a batch of one."""
+        inputs = self._inputs
+        self._motion.add(frame, pose, time)
+        if self._faces:
+            self._faces.add(frame, pose, time)
+            face = self._faces.frames()[inputs.face_frame]
+        else:
+            face = crop(frame, pose, inputs.face_region)
+        motion = inputs.motion_stack(self._motion.frames(inputs.motion_follows_face))
+        return {"face": standardise(face)[None, None], "motion": motion[None]}
+
+
+class Network:
+    def __init__(self, path: Path) -> None:
+        self.file = ModelFile(path, "cccnn")
+        metadata = self.file.metadata
+        try:
+            self.classes = tuple(metadata["classes"])
+            self.inputs = Inputs(
+                Region(*metadata["face_region"]),
+                metadata["face_frame"],
+                Region(*metadata["motion_region"]),
+                metadata["motion"],
+                metadata["motion_follows_face"],
+            )
+            baseline = metadata.get("baseline")
+            self.baseline = baseline and BaselineModel(*np.reshape(baseline, (2, len(EMOTIONS))))
+            # A trial run finds a file that belies its metadata, and spares the first face the wait.
+            trial = InputBuffer(self.inputs).push(np.zeros((8, 8), np.uint8), Pose(4, 4, 8), 0)
+            logits = self.run(trial)[0]
+            fits = logits.shape == (len(self.classes),) and np.isfinite(logits).all()
+        except (KeyError, TypeError, ValueError, IndexError, *RUNTIME_ERRORS):
+            fits = False
+        if not fits or self.classes not in (EMOTIONS, VALENCES):
+            raise UserError(f"{path} is damaged: its network does not match its metadata")
+
+    def run(self, inputs: dict[str, Array]) -> list[Array]:
+        """For one face: the logits, and the hidden layer."""
+        return [output[0] for output in self.file.run(["logits", "hidden"], inputs)]

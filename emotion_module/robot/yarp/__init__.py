@@ -1,0 +1,1 @@
+"""Real YARP. No other package imports its bindings."""

@@ -1,0 +1,147 @@
+"""The training loop, with its optimisers and its checkpoints."""
+
+import math
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import nn
+from tqdm import tqdm
+
+from emotion_module.core.files import replacing
+from emotion_module.errors import UserError, unknown_name
+from emotion_module.training.common.recipe import Recipe
+
+CHECKPOINT_VERSION = 1
+CHECKPOINT_SECONDS = 60
+WARM_UP_SHARE = 0.02
+# These matter only after the loop, so a checkpoint resumes whatever they are.
+NOT_IN_CHECKPOINT = (
+    "credit",
+    "clips",
+    "cross_validate",
+    "made_up_sequences",
+    "motion_steps",
+    "smile_bias",
+    "motion_follows_face",
+    "motion_region",
+)
+
+
+class _MatrixMuon(torch.optim.Muon):
+    """PyTorch's Muon takes matrices only, so it is given each filter bank as one."""
+
+    def __init__(self, weights: list[nn.Parameter], recipe: Recipe) -> None:
+        self._pairs = [(weight, self._as_matrix(weight.data)) for weight in weights]
+        super().__init__(
+            [matrix for _, matrix in self._pairs],
+            recipe.learning_rate,
+            recipe.weight_decay,
+            adjust_lr_fn="match_rms_adamw",
+        )
+
+    @staticmethod
+    def _as_matrix(tensor: torch.Tensor) -> torch.Tensor:
+        return tensor.permute(0, 2, 3, 1).flatten(1) if tensor.ndim == 4 else tensor
+
+    def step(self, closure: Any = None) -> Any:
+        for weight, matrix in self._pairs:
+            matrix.grad = None if weight.grad is None else self._as_matrix(weight.grad)
+        super().step()
+
+
+def _optimizers(network: nn.Module, recipe: Recipe) -> list[torch.optim.Optimizer]:
+    parameters = [p for p in network.parameters() if p.requires_grad]
+    rate = recipe.learning_rate
+    if recipe.optimizer == "momentum":
+        return [torch.optim.SGD(parameters, rate, 0.9, weight_decay=recipe.weight_decay)]
+    if recipe.optimizer == "adamw":
+        return [torch.optim.AdamW(parameters, rate, weight_decay=recipe.weight_decay, fused=True)]
+    if recipe.optimizer == "muon":
+        inner = [p for p in parameters if p.ndim > 1 and min(p.shape[:2]) >= 16]
+        rest = [p for p in parameters if all(p is not weight for weight in inner)]
+        return [_MatrixMuon(inner, recipe), torch.optim.AdamW(rest, rate, weight_decay=0.0)]
+    raise unknown_name("optimizer", recipe.optimizer, ("muon", "adamw", "momentum"))
+
+
+def fit(
+    network: nn.Module,
+    batch_loss: Callable[[np.random.Generator], torch.Tensor],
+    recipe: Recipe,
+    checkpoint: Path,
+    validate: Callable[[], str] = str,
+) -> None:
+    """Trains in place. Each step seeds itself, so a resumed run equals an unbroken one."""
+    network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    optimizers = _optimizers(network, recipe)
+    first = _resume(checkpoint, recipe, network, optimizers)
+    weights = [p for p in network.parameters() if p.ndim > 1]
+    # Without the hardware for it, bfloat16 is emulated and many times slower than float32.
+    bfloat16 = torch.cpu._is_avx512_bf16_supported()
+    saved, mean_loss, score = time.monotonic(), 0.0, ""
+    progress = tqdm(range(first, recipe.steps), checkpoint.stem, recipe.steps, initial=first)
+    network.train()
+    for step in progress:
+        done = (step + 0.5) / recipe.steps
+        rate = recipe.learning_rate * min(done / WARM_UP_SHARE, (1 + math.cos(math.pi * done)) / 2)
+        torch.manual_seed(recipe.seed * recipe.steps + step)
+        with torch.autocast("cpu", torch.bfloat16, enabled=bfloat16):
+            loss = batch_loss(np.random.default_rng((recipe.seed, step)))
+        mean_loss += (loss.item() - mean_loss) / min(step - first + 1, 100)
+        if recipe.l1:
+            loss = loss + recipe.l1 * sum(weight.abs().sum() for weight in weights)
+        network.zero_grad()
+        loss.backward()
+        for optimizer in optimizers:
+            optimizer.param_groups[0]["lr"] = rate
+            optimizer.step()
+        if time.monotonic() - saved > CHECKPOINT_SECONDS or step + 1 == recipe.steps:
+            _save(checkpoint, recipe, step + 1, network, optimizers)
+            network.eval()
+            with torch.no_grad():
+                score = validate()
+            network.train()
+            saved = time.monotonic()
+        progress.set_postfix_str(f"loss {mean_loss:.3f} {score}", refresh=False)
+    network.eval()
+
+
+def _identity(recipe: Recipe) -> dict[str, object]:
+    return {key: value for key, value in vars(recipe).items() if key not in NOT_IN_CHECKPOINT}
+
+
+def _save(
+    path: Path,
+    recipe: Recipe,
+    step: int,
+    network: nn.Module,
+    optimizers: list[torch.optim.Optimizer],
+) -> None:
+    state = {
+        "version": CHECKPOINT_VERSION,
+        "recipe": _identity(recipe),
+        "step": step,
+        "network": network.state_dict(),
+        "optimizers": [optimizer.state_dict() for optimizer in optimizers],
+    }
+    with replacing(path) as partial, partial.open("wb") as file:
+        torch.save(state, file)
+
+
+def _resume(
+    path: Path, recipe: Recipe, network: nn.Module, optimizers: list[torch.optim.Optimizer]
+) -> int:
+    if not path.exists():
+        return 0
+    state = torch.load(path, weights_only=True)
+    if state["version"] != CHECKPOINT_VERSION or any(
+        state["recipe"].get(key) != value for key, value in _identity(recipe).items()
+    ):
+        raise UserError(f"{path} comes from another recipe; delete it or choose another --work")
+    network.load_state_dict(state["network"])
+    for optimizer, saved in zip(optimizers, state["optimizers"], strict=True):
+        optimizer.load_state_dict(saved)
+    return state["step"]

@@ -1,0 +1,62 @@
+"""The still face crops that networks are pretrained on."""
+
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+from emotion_module.core.arrays import Array, Image
+from emotion_module.core.files import replacing
+from emotion_module.datasets.corpus import open_corpus
+from emotion_module.datasets.sample import Sample
+from emotion_module.labels import EMOTIONS
+from emotion_module.training.common.teacher import Teacher
+from emotion_module.vision.crops import to_grey
+from emotion_module.vision.follower import rough_pose_of_crop
+
+VALIDATION_PERCENT = 3
+# Mirrored and direct answers further apart than this, in face sizes, mean a wrong fit.
+MAX_TEACHER_DOUBT = 0.03
+TEACHER_FILE = "mediapipe/face_landmark.tflite"
+
+
+@dataclass(frozen=True, eq=False)
+class Still:
+    grey: Image
+    target: Array  # a probability for each emotion
+    subject: str | None
+    held_out: bool
+
+
+def is_held_out(name: str, percent: int = VALIDATION_PERCENT) -> bool:
+    return zlib.crc32(name.encode()) % 100 < percent
+
+
+def load_stills(folder: Path) -> list[Still]:
+    """FER+'s Training split, or a labelled folder of crops. Whole people are held out."""
+    return [_still(sample) for sample in open_corpus(folder, "Training").samples]
+
+
+def _still(sample: Sample) -> Still:
+    grey = to_grey(next(sample.open().frames)[0])
+    one_vote = np.array([float(sample.label == emotion) for emotion in EMOTIONS])
+    target = one_vote if sample.votes is None else sample.votes
+    held_out = is_held_out(sample.subject or sample.name)
+    return Still(grey, target.astype(np.float32), sample.subject, held_out)
+
+
+def stills_with_points(data: Path, name: str, cache: Path) -> list[tuple[Still, Array]]:
+    """The stills that the teacher is sure of, each with its 75x3 model-labelled points."""
+    stills = load_stills(data / name)
+    path = cache / f"{Path(name).name}-{len(stills)}-points.npz"
+    if not path.exists():
+        teacher = Teacher(data / TEACHER_FILE)
+        progress = tqdm(stills, f"labelling {name}")
+        labels = [teacher.label(s.grey, rough_pose_of_crop(s.grey)) for s in progress]
+        with replacing(path) as partial:
+            np.savez(partial, points=[x.points for x in labels], doubt=[x.doubt for x in labels])
+    with np.load(path) as stored:
+        labelled = zip(stills, stored["points"], stored["doubt"], strict=True)
+        return [(still, points) for still, points, doubt in labelled if doubt < MAX_TEACHER_DOUBT]

@@ -1,0 +1,75 @@
+"""Trains the network that tells whether a changed face is still the same person's."""
+
+import numpy as np
+import torch
+from numpy.random import Generator
+from torch import nn
+from torch.nn import functional
+
+from emotion_module.errors import UserError
+from emotion_module.training.common.augment import as_batch
+from emotion_module.training.common.export import export
+from emotion_module.training.common.layers import Residual, convolution
+from emotion_module.training.common.loop import fit
+from emotion_module.training.common.pretrain import StillPool, augmented_face, plain_faces
+from emotion_module.training.common.recipe import Job
+
+DIMENSIONS = 96
+SCALE, MARGIN = 20.0, 0.2  # of the large-margin cosine loss
+
+
+class LikenessNetwork(nn.Module):
+    """From a 40x40 window to a unit vector."""
+
+    def __init__(self, people: int, dropout: float) -> None:
+        super().__init__()
+        self.trunk = nn.Sequential(
+            convolution(1, 24, stride=2, kernel=5),
+            convolution(24, 48, stride=2),
+            Residual(48),
+            convolution(48, 80, stride=2),
+            convolution(80, 80),
+            nn.Flatten(),
+            nn.Dropout(dropout),
+            nn.Linear(80 * 5 * 5, DIMENSIONS, bias=False),
+            nn.BatchNorm1d(DIMENSIONS, affine=False),
+        )
+        # Flat, so that it is trained as a table and not as a layer. It is not exported.
+        self.centres = nn.Parameter(0.1 * torch.randn(people * DIMENSIONS))
+
+    def forward(self, window: torch.Tensor) -> torch.Tensor:
+        return functional.normalize(self.trunk(window).float())
+
+
+def train(job: Job) -> None:
+    recipe, region, pool = job.recipe, job.region("face_region"), StillPool.load(job)
+    subjects = {still.subject for corpus in pool.training for still, _ in corpus}
+    if None in subjects:
+        raise UserError("every still needs a subject")
+    number = {subject: index for index, subject in enumerate(sorted(map(str, subjects)))}
+    torch.manual_seed(recipe.seed)
+    network = LikenessNetwork(len(number), recipe.dropout)
+
+    def batch_loss(rng: Generator) -> torch.Tensor:
+        drawn = pool.draw(recipe.batch, rng)
+        faces = as_batch([augmented_face(still, pose, region, rng) for still, pose in drawn])
+        people = torch.tensor([number[str(still.subject)] for still, _ in drawn])
+        cosines = network(faces) @ functional.normalize(network.centres.view(-1, DIMENSIONS)).T
+        margins = torch.zeros(cosines.shape).scatter_(1, people[:, None], MARGIN)
+        return functional.cross_entropy(SCALE * (cosines.float() - margins), people)
+
+    faces = plain_faces(pool.held_out, region)
+    names = np.array([still.subject for still, _ in pool.held_out])
+    pairs = np.triu_indices(len(names), 1)
+    same = names[pairs[0]] == names[pairs[1]]
+
+    def validate() -> str:
+        vectors = network(faces).numpy()
+        cosines = (vectors @ vectors.T)[pairs]
+        threshold = np.quantile(cosines[~same], 0.99)
+        found = (cosines[same] > threshold).mean()
+        return f"held out: 1% of other people pass {threshold:.2f}, and {found:.0%} of the same"
+
+    fit(network, batch_loss, recipe, job.work / "likeness.pt", validate)
+    metadata = job.describe(kind="likeness", region=region)
+    export(network, {"window": faces[:8]}, ["vector"], metadata, job.output)

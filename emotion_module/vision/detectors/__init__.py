@@ -1,0 +1,1 @@
+"""Each proposes places where a face may be."""
