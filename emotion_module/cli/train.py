@@ -14,7 +14,7 @@ from emotion_module.errors import UserError, unknown_name
 from emotion_module.training.common.recipe import Job, read_recipe
 
 # Each has a file in `training`, whose `train(job)` makes it.
-KINDS = ("cccnn", "paper", "follower", "likeness", "shape", "units", "both", "finetune")
+KINDS = ("cccnn", "paper", "detector", "follower", "likeness", "shape", "units", "both", "finetune")
 RECIPES = MODELS / "recipes"
 
 

@@ -13,6 +13,8 @@ from emotion_module.vision.pose import Pose
 MAX_SAMPLING_STEP = 1.7
 # In grey levels. Keeps a flat patch from being stretched into noise.
 CONTRAST_FLOOR = 1.0
+# In deviations of the middle of a face. Teeth and eyes stay below it; a window behind does not.
+BRIGHTEST_SKIN = 4.0
 
 
 class Region(NamedTuple):
@@ -81,3 +83,11 @@ def standardise(grey: Image) -> Array:
     mean, deviation = cv2.meanStdDev(grey)
     gain = 1 / (deviation.item() + CONTRAST_FLOOR)
     return cv2.addWeighted(grey, gain, grey, 0, -mean.item() * gain, dtype=cv2.CV_32F)
+
+
+def standardise_face(window: Image) -> Array:
+    """As `standardise`, once a bright wall behind the face has been dimmed to the face's range."""
+    rows, columns = window.shape
+    mean, deviation = cv2.meanStdDev(window[rows // 4 : -rows // 4, columns // 4 : -columns // 4])
+    brightest = mean.item() + BRIGHTEST_SKIN * deviation.item()
+    return standardise(cv2.threshold(window, brightest, 0, cv2.THRESH_TRUNC)[1])

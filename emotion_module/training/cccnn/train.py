@@ -74,7 +74,7 @@ def train(job: Job) -> None:
         )
         examples = {"face": faces[:8], "motion": made_up.now.motion[:8]}
         export(network, examples, ["logits", "hidden"], metadata, job.work / "float.onnx")
-        quantise(job.work / "float.onnx", path, INTEGER_LAYERS, calibration)
+        quantise(job.work / "float.onnx", path, INTEGER_LAYERS, calibration, "logits", lambda a: a.argmax(1))
 
     finish(clips, job.output)
     if recipe.cross_validate:

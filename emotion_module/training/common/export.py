@@ -20,9 +20,11 @@ def export(
     outputs: list[str],
     metadata: dict[str, Any],
     path: Path,
+    any_size: bool = False,
 ) -> None:
     """Raises RuntimeError unless the file answers `examples` as the network does."""
     network.eval()
+    free_axes = {0: "faces", 2: "rows", 3: "columns"} if any_size else {0: "faces"}
     buffer = io.BytesIO()
     with warnings.catch_warnings():
         # The newer exporter needs another package, and writes this machine's paths into the file.
@@ -33,7 +35,10 @@ def export(
             buffer,  # type: ignore[arg-type]
             input_names=list(examples),
             output_names=outputs,
-            dynamic_axes={name: {0: "faces"} for name in (*examples, *outputs)},
+            dynamic_axes={
+                name: {axis: f"{name}_{size}" if axis else size for axis, size in free_axes.items()}
+                for name in (*examples, *outputs)
+            },
             opset_version=17,
             dynamo=False,
         )

@@ -1,7 +1,7 @@
 """Turns a network's heavy layers into 8-bit integers, which run about three times as fast."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import onnx
@@ -10,6 +10,7 @@ from onnxruntime import quantization
 from emotion_module.core.arrays import Array
 from emotion_module.core.files import replacing
 from emotion_module.core.model_file import ModelFile
+from emotion_module.training.common.onnx_file import read_metadata
 
 MIN_AGREEMENT = 0.97
 CALIBRATION_BATCH = 32
@@ -27,13 +28,21 @@ class _Batches(quantization.CalibrationDataReader):
         return next(self._batches, None)
 
 
-def quantise(path: Path, output: Path, layers: tuple[str, ...], examples: dict[str, Array]) -> None:
-    """Of a CCCNN, the nodes named after `layers`. Raises RuntimeError if its answers change."""
-    nodes = [
-        node.name
-        for node in onnx.load(path).graph.node
-        if any(part in node.name for part in layers)
-    ]
+def quantise(
+    path: Path,
+    output: Path,
+    layers: tuple[str, ...],
+    examples: dict[str, Array],
+    checked: str,
+    decide: Callable[[Array], Array],
+) -> None:
+    """The nodes named after `layers`.
+
+    Raises RuntimeError if that changes what `decide` makes of the output `checked`.
+    """
+    model = onnx.load(path)
+    nodes = [node.name for node in model.graph.node if any(part in node.name for part in layers)]
+    kind = read_metadata(model)["kind"]
     with replacing(output) as partial:
         logging.disable(logging.WARNING)  # advice on pre-processing, which the export has done
         try:
@@ -50,8 +59,7 @@ def quantise(path: Path, output: Path, layers: tuple[str, ...], examples: dict[s
         finally:
             logging.disable(logging.NOTSET)
         before, after = (
-            ModelFile(p, "cccnn").run(["logits"], examples)[0].argmax(axis=1)
-            for p in (path, partial)
+            decide(ModelFile(p, kind).run([checked], examples)[0]) for p in (path, partial)
         )
         if (agreement := (before == after).mean()) < MIN_AGREEMENT:
             raise RuntimeError(f"with 8 bits, only {agreement:.0%} of the answers stay the same")

@@ -18,11 +18,13 @@ class Recipe:
     credit: str = ""  # whose data this is; copied into the model
     seed: int = 0
     stills: dict[str, float] = field(default_factory=dict)  # folder: its share of each batch
-    scenes: str = ""  # a folder of images without faces
+    masked: str = ""  # the one of `stills` whose people wear masks
+    scenes: str = ""  # folders of images without faces, with commas between them
     clips: str = ""  # a labelled folder of videos
     base: str = "default"  # the model that a fine-tuning starts from
     face_region: list[float] = field(default_factory=list)
     motion_region: list[float] = field(default_factory=list)
+    width: int = 16  # of the first layer of the follower
     steps: int = 1000
     batch: int = 128
     optimizer: str = "muon"
@@ -35,6 +37,10 @@ class Recipe:
     made_up_sequences: int = 1500
     smile_bias: float = 0.0
     cross_validate: bool = False
+
+    @property
+    def scene_folders(self) -> list[str]:
+        return [name.strip() for name in self.scenes.split(",") if name.strip()]
 
 
 @dataclass(frozen=True)

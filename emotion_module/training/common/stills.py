@@ -1,6 +1,5 @@
 """The still face crops that networks are pretrained on."""
 
-import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,13 +9,13 @@ from tqdm import tqdm
 from emotion_module.core.arrays import Array, Image
 from emotion_module.core.files import replacing
 from emotion_module.datasets.corpus import open_corpus
+from emotion_module.datasets.held_out import is_held_out
 from emotion_module.datasets.sample import Sample
 from emotion_module.labels import EMOTIONS
 from emotion_module.training.common.teacher import Teacher
 from emotion_module.vision.crops import to_grey
 from emotion_module.vision.follower import rough_pose_of_crop
 
-VALIDATION_PERCENT = 3
 # Mirrored and direct answers further apart than this, in face sizes, mean a wrong fit.
 MAX_TEACHER_DOUBT = 0.03
 TEACHER_FILE = "mediapipe/face_landmark.tflite"
@@ -28,10 +27,6 @@ class Still:
     target: Array  # a probability for each emotion
     subject: str | None
     held_out: bool
-
-
-def is_held_out(name: str, percent: int = VALIDATION_PERCENT) -> bool:
-    return zlib.crc32(name.encode()) % 100 < percent
 
 
 def load_stills(folder: Path) -> list[Still]:

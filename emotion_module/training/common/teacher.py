@@ -27,6 +27,7 @@ REGION = Region(192, 192, 1.65, 0.06)
 # These two make `pose_of` agree, on average, with Viola-Jones's box.
 SIZE_PER_SPREAD = 2.55
 CENTRE_BELOW_RIGID_POINTS = 0.075
+LEVEL_PITCH = 0.05  # of the line from the ears to the nose's bridge, when the head is level
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,19 @@ def pose_of(points_3d: Array) -> Pose:
     roll = math.atan2(across[1], across[0])
     pose = Pose(float(centre[0]), float(centre[1]), spread * SIZE_PER_SPREAD, roll)
     return pose.moved(0, CENTRE_BELOW_RIGID_POINTS)
+
+
+def head_of(points_3d: Array) -> Array:
+    """Yaw, towards the image's right, and pitch, upwards, in radians."""
+    roll = pose_of(points_3d).roll
+    cos, sin = math.cos(roll), math.sin(roll)
+    upright = points_3d @ np.array(((cos, -sin, 0), (sin, cos, 0), (0, 0, 1)))
+    rigid = list(points.RIGID)
+    spans = upright[points.MIRROR[rigid]] - upright[rigid]
+    across = np.sign(spans[:, 0]) @ spans
+    forward = upright[points.NOSE_BRIDGE[1]] - upright[[points.JAW[0], points.JAW[-1]]].mean(axis=0)
+    pitch = math.asin(-forward[1] / np.linalg.norm(forward)) - LEVEL_PITCH
+    return np.array((math.atan2(across[2], across[0]), pitch))
 
 
 class Teacher:
