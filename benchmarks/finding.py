@@ -7,11 +7,12 @@ import sys
 from pathlib import Path
 
 import numpy as np
+from camera import Placement, SimulatedCamera
 
 from emotion_module import Pipeline
 from emotion_module.media.images import read_image
-from emotion_module.sim.scenes import Placement, SimulatedCamera
-from emotion_module.training.common.decoys import HELD_OUT_SCENES_PERCENT
+
+HELD_OUT_SCENES_PERCENT = 30
 from emotion_module.training.common.stills import is_held_out
 
 FPS = 30

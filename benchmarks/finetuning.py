@@ -13,8 +13,8 @@ from emotion_module import Pipeline
 from emotion_module.datasets.corpus import open_corpus
 from emotion_module.evaluation.observe import Observed, observe_after_neutral, observe_cold
 from emotion_module.evaluation.scores import score_observed
-from emotion_module.training import finetune
 from emotion_module.training.common.recipe import Job, Recipe
+from emotion_module.training.finetune import train as finetune
 
 
 def main(data: Path, folds: Path, work: Path) -> None:
@@ -28,7 +28,9 @@ def main(data: Path, folds: Path, work: Path) -> None:
         models = {"before": folds / f"fold-{fold}.onnx", "after": work / "tuned.onnx"}
         with redirect_stdout(None):
             finetune.train(
-                Job(Recipe("finetune", base=str(models["before"])), work, work, models["after"])
+                Job(
+                    Recipe(kind="finetune", base=str(models["before"])), work, work, models["after"]
+                )
             )
         for name, model in models.items():
             pipeline = Pipeline(model=model)

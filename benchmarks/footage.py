@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import cv2
+from camera import Placement, SimulatedCamera
 
 from emotion_module.core.arrays import Image
 from emotion_module.media.images import read_image
 from emotion_module.media.sources import open_source
-from emotion_module.sim.scenes import Placement, SimulatedCamera
 
 FPS = 30
 

@@ -8,6 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 import numpy as np
+from camera import SimulatedCamera
 from footage import FPS, signing_clips
 
 from emotion_module.config.settings import Settings
@@ -15,7 +16,6 @@ from emotion_module.core.arrays import Image
 from emotion_module.media.images import read_image
 from emotion_module.robot.ports import Message, Stamp
 from emotion_module.sim.private_yarp import PrivateYarp
-from emotion_module.sim.scenes import SimulatedCamera
 from emotion_module.sim.yarp_stage import YarpStage, start_module
 
 

@@ -9,11 +9,12 @@ from collections import Counter
 from pathlib import Path
 from statistics import fmean
 
+from camera import SimulatedCamera
+
 from emotion_module import Pipeline
 from emotion_module.core.arrays import Image
 from emotion_module.datasets.folder import read_folder
 from emotion_module.results import Face
-from emotion_module.sim.scenes import SimulatedCamera
 
 FPS = 30
 SMILE_FROM, SMILE_UNTIL, END = 3.0, 4.5, 7.0

@@ -1,11 +1,21 @@
 """The one exception that is shown to users as a line, without a traceback."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class UserError(ValueError):
     """Bad input or a missing prerequisite. The message names the cause."""
+
+
+@contextmanager
+def naming(place: object) -> Iterator[None]:
+    """Says where a UserError of the block comes from: a file, say."""
+    try:
+        yield
+    except UserError as error:
+        raise UserError(f"{place}: {error}") from None
 
 
 def unknown_name(kind: str, name: object, valid: Iterable[str]) -> UserError:

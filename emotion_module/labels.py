@@ -1,4 +1,4 @@
-"""The names of emotions, valences and action units, and the CCCNN paper's grouping by valence."""
+"""The names of emotions, units and expressions, and the CCCNN paper's grouping by valence."""
 
 from collections.abc import Mapping
 
@@ -16,6 +16,9 @@ ACTION_UNITS = (
     *("AU1", "AU2", "AU2L", "AU2R", "AU4", "AU5", "AU6", "AU7", "AU9", "AU10"),
     *("AU12", "AU12L", "AU12R", "AU15", "AU16", "AU17", "AU25", "AU26", "AU43", "AU45", "AU46"),
 )
+# The robot's faces, by their names in emotionInterface's stock configuration.
+NEUTRAL_FACE = "neu"
+EXPRESSIONS = (NEUTRAL_FACE, "hap", "ang", "sad", "sur", "evi", "shy", "cun")
 ADJECTIVES = {
     "happy": "happiness",
     "surprised": "surprise",

@@ -3,8 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from emotion_module.core.arrays import Array
-from emotion_module.vision.pose import Box
+from emotion_module.core.arrays import Array, Box
 
 RESULT_VERSION = 1
 DECIMALS = 4
@@ -27,6 +26,8 @@ class Face(Reading):
     id: int
     box: Box
     label: str  # the steadied valence
+    emotion: str | None = None  # the steadied basic emotion behind it
+    speaking: bool = False
 
     def to_dict(self) -> dict[str, Any]:
         record: dict[str, Any] = {"id": self.id, "box": list(self.box), "label": self.label}
@@ -35,7 +36,7 @@ class Face(Reading):
                 record[key] = {name: round(value, DECIMALS) for name, value in values.items()}
         if self.landmarks:
             record["landmarks"] = self.landmarks
-        return record
+        return record | {"emotion": self.emotion, "speaking": self.speaking}
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,6 +10,8 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 DATA = Path(os.getenv("EMOTION_MODULE_DATA") or ROOT.parent / "shared" / "data")
 DEADLINE = 30.0
+# In London's set: their lips part by over 7% of the eye-corner distance, by MediaPipe's mesh.
+BROAD_SMILERS = (4, 6, 9, 10, 11, 13, 14, 15, 20, 21, 29, 30, 32, 35, 37, 38, 41, 42, 43, 46, 47)
 
 
 def missing(kind, reason):
@@ -34,6 +36,13 @@ def records(text):
 
 def changes(values):
     return [value for index, value in enumerate(values) if not index or value != values[index - 1]]
+
+
+def write_image(path, image_rgb):
+    import cv2
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(cv2.imencode(path.suffix, cv2.cvtColor(image_rgb, cv2.COLOR_RGB2BGR))[1])
 
 
 def write_video(path, frames_rgb, fps=30):

@@ -3,10 +3,9 @@
 import signal
 import sys
 
-from support import eventually
+from support import eventually, write_image
 
 from emotion_module.display.led_codes import CLASSIC
-from emotion_module.media.images import write_image
 from emotion_module.robot.yarp.network import YarpNetwork
 from emotion_module.sim.stage import CAMERA_PORT, FACE_NAME
 from emotion_module.sim.yarp_stage import start_emotion_interface

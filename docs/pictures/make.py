@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from onnx import numpy_helper
 
 from emotion_module import Pipeline
-from emotion_module.config.resources import MODELS
+from emotion_module.config.resolver import MODELS
 from emotion_module.display.led_codes import CLASSIC, LedState
 from emotion_module.display.robot_face import draw_robot_face
 from emotion_module.display.timeline_plot import draw_probabilities

@@ -1,1 +1,1 @@
-"""Whom the robot attends to, and which face it shows."""
+"""The one layer that decides: rest, labels, attention and the robot's face. It sees no image."""

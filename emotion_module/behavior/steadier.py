@@ -1,21 +1,19 @@
-"""Turns one person's noisy probabilities into a decision that is prompt and does not flicker."""
+"""Turns one person's noisy signs into a label that is prompt and does not flicker."""
 
-from collections.abc import Mapping
+import math
+from collections import deque
+from collections.abc import Mapping, Sequence
+from itertools import islice
 
+from emotion_module.behavior.hold import SLACK, Hold
+from emotion_module.behavior.policy import Policy, Signs
+from emotion_module.behavior.signs import VALENCE_OF_SIGN, probabilities
 from emotion_module.core.filters import blend_share
-from emotion_module.labels import VALENCE_OF, VALENCES, most_probable
+from emotion_module.core.timeline import SHORTEST_PERIOD, Moment
+from emotion_module.labels import VALENCE_OF, most_probable
 
-# Seconds of certainty that a change needs; a less sure reading takes longer in proportion.
-# Speech makes brief shapes like surprise and anger, but seldom like a smile.
-SMILE_EVIDENCE, OTHER_EVIDENCE = 0.09, 0.25
-# A label is let go once its probability falls below this share of the confidence that took it.
-RELEASE_SHARE = 0.65
-RELEASE_EVIDENCE = 0.2
-MIN_HOLD, MIN_NEUTRAL_HOLD = 0.5, 0.3
-MAX_STEP = 0.1  # one frame is never worth more seconds of evidence than this...
-SLOW_CAMERA_STEP = 0.3  # ...unless frames come slower than this, when there is no more to wait for
-EMOTION_SECONDS = 0.3
-EMOTION_MARGIN = 1.5
+FEWEST_FRAMES = 2  # one frame never decides, however slow the camera
+SURE = 50.0  # log-odds that no threshold matters to
 
 
 def confident_label(valence: Mapping[str, float], confidence: float) -> str:
@@ -24,61 +22,73 @@ def confident_label(valence: Mapping[str, float], confidence: float) -> str:
     return best if valence[best] >= confidence else "neutral"
 
 
+def emotion_behind(label: str, emotions: Mapping[str, float] | None) -> str | None:
+    return (
+        most_probable({e: p for e, p in emotions.items() if VALENCE_OF[e] == label})
+        if emotions
+        else None
+    )
+
+
 class Steadier:
-    def __init__(self, label: str = "neutral") -> None:
-        self.label = label
-        self.emotion: str | None = None  # the basic emotion behind the label
-        self._evidence = dict.fromkeys(VALENCES, 0.0)
+    """A label is taken when most of the last window shows it, and let go when half does not."""
+
+    def __init__(self, policy: Policy) -> None:
+        longest = math.ceil(max(policy.silent.window, policy.speaking.window) / SHORTEST_PERIOD)
+        self._recent: deque[Sequence[float]] = deque([(-SURE,) * 3] * longest, longest)
+        self._held: Hold[tuple[str, str | None]] = Hold(("neutral", None))
         self._emotions: dict[str, float] = {}
-        self._held = MIN_HOLD
 
-    def update(
-        self,
-        valence: Mapping[str, float],
-        emotions: Mapping[str, float] | None,
-        elapsed: float,
-        confidence: float,
+    @property
+    def label(self) -> str:
+        return self._held.value[0]
+
+    @property
+    def emotion(self) -> str | None:
+        return self._held.value[1] or emotion_behind(self.label, self._emotions)
+
+    def eased(self, thresholds: Sequence[float], policy: Policy) -> list[float]:
+        """Lower for the signs of the label that is held."""
+        pairs = zip(thresholds, VALENCE_OF_SIGN, strict=True)
+        return [limit - policy.let_go * (valence == self.label) for limit, valence in pairs]
+
+    def add(self, signs: Signs, as_if_always: bool = False) -> None:
+        self._recent.extendleft([signs] * (len(self._recent) if as_if_always else 1))
+
+    def add_vote(self, label: str) -> None:
+        """In place of a frame that cannot be read."""
+        self._recent.appendleft([SURE if v == label else -SURE for v in VALENCE_OF_SIGN])
+
+    def smooth(self, emotions: Mapping[str, float], period: float, policy: Policy) -> None:
+        share, before = blend_share(period, policy.emotion_smoothing), self._emotions or emotions
+        self._emotions = {e: before[e] + share * (p - before[e]) for e, p in emotions.items()}
+
+    def decide(
+        self, thresholds: Sequence[float], window: float, moment: Moment, policy: Policy
     ) -> None:
-        self._held += elapsed
-        step = elapsed if elapsed > SLOW_CAMERA_STEP else min(elapsed, MAX_STEP)
-        for label in VALENCES:
-            if label != self.label:
-                rate = self._rate(label, valence, emotions, confidence)
-                self._evidence[label] = min(max(self._evidence[label] + rate * step, 0.0), 1.0)
-        ready = [label for label in VALENCES if self._evidence[label] >= 1]
-        if ready and self._held >= (MIN_NEUTRAL_HOLD if self.label == "neutral" else MIN_HOLD):
-            self.label, self._held = max(ready, key=valence.__getitem__), 0.0
-            self._evidence = dict.fromkeys(VALENCES, 0.0)
-        if emotions:
-            self._steady_emotion(emotions, elapsed)
+        # Counted in frames at the usual rate, so that a stall is no evidence.
+        count = max(math.ceil(window / moment.period - SLACK), FEWEST_FRAMES)
+        evidence = [
+            sorted(values)[int(count * (0.5 if valence == self.label else policy.percentile))]
+            for values, valence in zip(
+                zip(*islice(self._recent, count), strict=True), VALENCE_OF_SIGN, strict=True
+            )
+        ]
+        happiness, surprise, negative = chances = probabilities(evidence, thresholds)
+        valence = {
+            "positive": happiness + surprise,
+            "negative": negative,
+            "neutral": 1 - sum(chances),
+        }
+        label = confident_label(valence, policy.confidence)
+        wanted = (label, self._emotion_for(label, policy))
+        self._held.offer(wanted, moment.now, self.label == "neutral", policy)
 
-    def _rate(
-        self,
-        label: str,
-        valence: Mapping[str, float],
-        emotions: Mapping[str, float] | None,
-        confidence: float,
-    ) -> float:
-        """Evidence per second for a change to `label`; 1 in all makes the change."""
+    def _emotion_for(self, label: str, policy: Policy) -> str | None:
         if label == "neutral":
-            release = RELEASE_SHARE * confidence
-            rate = (release - valence[self.label]) / release / RELEASE_EVIDENCE
-            # With the opposite label on its way, give it time to come with no neutral between.
-            return rate / 2 if confident_label(valence, confidence) != "neutral" else rate
-        smiling = label == "positive" and (
-            not emotions or emotions["happiness"] >= emotions["surprise"]
-        )
-        needed = SMILE_EVIDENCE if smiling else OTHER_EVIDENCE
-        return (valence[label] - confidence) / (1 - confidence) / needed
-
-    def _steady_emotion(self, emotions: Mapping[str, float], elapsed: float) -> None:
-        share = blend_share(elapsed, EMOTION_SECONDS)
-        for name, probability in emotions.items():
-            smoothed = self._emotions.get(name, probability)
-            self._emotions[name] = smoothed + share * (probability - smoothed)
-        within = {name: p for name, p in self._emotions.items() if VALENCE_OF[name] == self.label}
-        best = most_probable(within)
-        if self.emotion not in within:
-            self.emotion = best
-        elif self._held >= MIN_HOLD and within[best] > EMOTION_MARGIN * within[self.emotion]:
-            self.emotion, self._held = best, 0.0
+            return None
+        best, kept = emotion_behind(label, self._emotions), self._held.value[1]
+        if best and kept and label == self.label:
+            is_beaten = self._emotions[best] > policy.emotion_margin * self._emotions[kept]
+            return best if is_beaten else kept
+        return best

@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NoReturn
 
-from emotion_module.config.settings import FALSE_WORDS, GAIN_KEYS, RULES, TRUE_WORDS, Settings
+from emotion_module.config.settings import FIELDS, GAIN_KEYS, MODULE_KEYS, Settings
+from emotion_module.core.validation import choices
 from emotion_module.errors import UserError, unknown_name
 
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
+TRUE_WORDS, FALSE_WORDS = ("true", "on", "yes", "1"), ("false", "off", "no", "0")
 _PREFIX = "setting_"
 
 
@@ -29,11 +31,13 @@ class Parser(argparse.ArgumentParser):
 
     def add_settings(self, module: bool = False) -> None:
         group = self.add_argument_group("settings", "For facs, also a unit's gain: --gain_AU12 X.")
-        for key, rule in RULES.items():
-            default = getattr(Settings, key)
-            if module or not rule.module_only:
-                text = f"{rule.help} ({str(default).lower() if default is True else default})"
-                kind = "[false]" if isinstance(default, bool) else "|".join(rule.choices)
+        for key, field in FIELDS.items():
+            default = field.default
+            if module or key not in MODULE_KEYS:
+                text = (
+                    f"{field.description} ({str(default).lower() if default is True else default})"
+                )
+                kind = "[false]" if isinstance(default, bool) else "|".join(choices(field))
                 if isinstance(default, bool):
                     self._switches.add(f"--{key}")
                 group.add_argument(f"--{key}", dest=_PREFIX + key, metavar=kind or "X", help=text)

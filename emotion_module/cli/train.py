@@ -9,13 +9,16 @@ from pathlib import Path
 import cv2
 
 from emotion_module.cli.options import Parser, check_outputs, positive
-from emotion_module.config.resources import MODELS
+from emotion_module.config.resolver import resolve
 from emotion_module.errors import UserError, unknown_name
 from emotion_module.training.common.recipe import Job, read_recipe
 
-# Each has a file in `training`, whose `train(job)` makes it.
-KINDS = ("cccnn", "paper", "detector", "follower", "likeness", "shape", "units", "both", "finetune")
-RECIPES = MODELS / "recipes"
+# Each has a folder in `training`, whose `train(job)` makes it.
+KINDS = ("cccnn", "paper", "detector", "follower", "likeness", "shape", "units", "finetune")
+BOTH_IS_GONE = (
+    "'both' has nothing to train any more: its CCCNN decides, and its action units are reported "
+    "beside it. Train 'default', 'finetune' or 'units' instead"
+)
 
 
 def add_arguments(parser: Parser) -> None:
@@ -27,20 +30,19 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    path = Path(arguments.recipe)
-    if not path.is_file() and (RECIPES / f"{path}.yaml").is_file():
-        path = RECIPES / f"{path}.yaml"
-    if not path.suffix and not path.exists():
-        raise unknown_name("recipe", path, sorted(p.stem for p in RECIPES.glob("*.yaml")))
+    if arguments.recipe == "both":
+        raise UserError(BOTH_IS_GONE)
+    path = resolve("recipe", arguments.recipe)
     recipe = read_recipe(path)
+    if recipe.kind == "both":
+        raise UserError(f"{path}: {BOTH_IS_GONE}")
     if recipe.kind not in KINDS:
         raise UserError(f"{path}: {unknown_name('kind', recipe.kind, KINDS)}")
     if not arguments.data.exists():
         raise UserError(f"the data folder {arguments.data} does not exist")
     work = arguments.work or Path("runs", path.stem)
     output = (
-        arguments.output
-        or work / f"{path.stem}.{'yaml' if recipe.kind in ('units', 'both') else 'onnx'}"
+        arguments.output or work / f"{path.stem}.{'yaml' if recipe.kind == 'units' else 'onnx'}"
     )
     check_outputs([output], [path, recipe.base])
     needed = ("onnx",) if recipe.kind == "finetune" else ("onnx", "torch")

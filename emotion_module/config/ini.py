@@ -5,7 +5,7 @@ from pathlib import Path
 
 from emotion_module.config.settings import Settings, canonical_key
 from emotion_module.core.files import read_text
-from emotion_module.errors import UserError
+from emotion_module.errors import UserError, naming
 
 INI_VERSION = "1"
 _IGNORED = re.compile(r"($|#|//|;|\[[^\]]*\]$)")
@@ -24,7 +24,7 @@ def read_ini(path: Path) -> dict[str, str]:
         line = raw.strip()
         if _IGNORED.match(line):
             continue
-        try:
+        with naming(f"{path}, line {number}"):
             key, value = _split(line)
             if key.lower() == "version":
                 if value != INI_VERSION:
@@ -34,8 +34,6 @@ def read_ini(path: Path) -> dict[str, str]:
             Settings().changed({key: value})
             if values.setdefault(key, value) != value:
                 raise UserError(f"{key} is set twice, to different values")
-        except UserError as error:
-            raise UserError(f"{path}, line {number}: {error}") from None
     return values
 
 

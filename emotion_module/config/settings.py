@@ -1,16 +1,15 @@
-"""Every setting. The `.ini` file, the flags, `get` and `set` all derive from this dataclass."""
+"""Every setting. The `.ini` file, the flags, `get` and `set` all derive from this class."""
 
-import dataclasses
-import math
-import re
+import enum
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Annotated, Any, Literal, Self
 
+from pydantic import Field, model_validator
+
+from emotion_module.core.validation import Checked, choices
 from emotion_module.errors import UserError, unknown_name
 from emotion_module.labels import ACTION_UNITS
 
-TRUE_WORDS, FALSE_WORDS = ("true", "on", "yes", "1"), ("false", "off", "no", "0")
 MAX_TEXT = 1000
 NO_PORT = "none"
 WORD = r"[\w.+-]+"
@@ -19,83 +18,98 @@ CARRIERS = ("fast_tcp", "tcp", "udp", "mcast", "mjpeg", "shmem", "unix_stream")
 GAIN_KEYS = {f"gain_{unit.lower()}": unit for unit in ACTION_UNITS}
 
 
-@dataclass(frozen=True)
-class Rule:
-    help: str
-    limits: tuple[float, float] = (-math.inf, math.inf)
-    choices: tuple[str, ...] = ()
-    pattern: tuple[str, str] = (".+", "some text")  # a regular expression, and it in words
-    module_only: bool = False
-    at_launch: bool = False  # `set` cannot change it
+class Scope(enum.Enum):
+    MODULE = "only the module has it"
+    LAUNCH = "only the module has it, and `set` cannot change it"
 
 
-def _setting(default: Any, help: str, **rule: Any) -> Any:
-    return field(default=default, metadata={"rule": Rule(help, **rule)})
+def _number(default: float, low: float, high: float, help: str) -> Any:
+    return Field(default, ge=low, le=high, description=help)
 
 
-def _module(default: Any, help: str, **rule: Any) -> Any:
-    return _setting(default, help, module_only=True, **rule)
+def _text(default: str, help: str, pattern: str = r"\P{C}+", wanted: str = "some text") -> Any:
+    return Field(default, description=help, pattern=f"^({pattern})$", title=wanted)
 
 
-_PORT_OR_NONE = (f"{PORT}|{NO_PORT}", f"a port name, starting with /, or '{NO_PORT}'")
-GAIN_RULE = Rule("facs: a unit's input gain; 0 switches it off", (0, 4))
-
-
-@dataclass(frozen=True)
-class Settings:
-    recognizer: str = _setting(
-        "cccnn", "which recogniser reads faces", choices=("cccnn", "facs", "both")
+def _port(default: str, help: str) -> Any:
+    return _text(
+        default, help, f"{PORT}|{NO_PORT}", f"a port name, starting with /, or '{NO_PORT}'"
     )
-    model: str = _setting("default", "cccnn: default, paper or an ONNX file")
-    mapping: str = _setting("paper", "recognition to expression: paper, mirror or a YAML file")
-    baseline: bool = _setting(True, "compare each face with that person's own rest")
-    confidence: float = _setting(0.55, "probability needed to leave neutral", limits=(0.34, 0.99))
-    linger: float = _setting(1.2, "seconds to wait for a person out of sight", limits=(0, 3))
-    min_face: int = _setting(28, "smallest face, in pixels at 320x240", limits=(16, 200))
-    max_faces: int = _setting(16, "most faces followed at once", limits=(1, 64))
-    units: str = _setting("action_units", "facs: the YAML file of weights and prototypes")
-    time_scale: float = _setting(
-        20.0, "facs: how many times faster than the paper the layers react", limits=(0.1, 200)
-    )
-    gains: Mapping[str, float] = field(default_factory=dict)
 
-    name: str = _module(
-        "/emotionModule",
-        "prefix of the module's ports",
-        pattern=(r"/?[\w.:+-]+(/[\w.:+-]+)*", "a port name"),
-        at_launch=True,
+
+class _Gain(Checked):
+    gain: float = Field(ge=0, le=4)
+
+
+class Settings(Checked):
+    recognizer: Literal["cccnn", "facs", "both"] = Field(
+        "cccnn", description="which recogniser reads faces"
     )
-    robot: str = _module("icub", "fills {robot} in port names", pattern=(WORD, "one word"))
-    eye: str = _module("left", "fills {eye}, and is named on gaze:o", choices=("left", "right"))
-    camera: str = _module("/{robot}/cam/{eye}", "camera to keep connected", pattern=_PORT_OR_NONE)
-    face: str = _module(
-        "/{robot}/face/emotions/in", "emotionInterface to keep connected", pattern=_PORT_OR_NONE
+    model: str = _text("default", "cccnn: default, paper or an ONNX file")
+    mapping: str = _text("paper", "recognition to expression: paper, mirror or a YAML file")
+    baseline: bool = Field(True, description="compare each face with that person's own rest")
+    confidence: float = _number(0.55, 0.34, 0.99, "probability needed to leave neutral")
+    linger: float = _number(1.2, 0, 3, "seconds to wait for a person out of sight")
+    min_face: int = _number(28, 16, 200, "smallest face, in pixels at 320x240")
+    max_faces: int = _number(16, 1, 64, "most faces followed at once")
+    units: str = _text("action_units", "facs: the YAML file of weights and prototypes")
+    time_scale: float = _number(
+        20.0, 0.1, 200, "facs: how many times faster than the paper the layers react"
     )
-    carrier: str = _module(
+    gains: dict[str, float] = Field(default_factory=dict)  # by unit; given as gain_AU12
+
+    name: Annotated[str, Scope.LAUNCH] = _text(
+        "/emotionModule", "prefix of the module's ports", r"/?[\w.:+-]+(/[\w.:+-]+)*", "a port name"
+    )
+    robot: Annotated[str, Scope.MODULE] = _text(
+        "icub", "fills {robot} in port names", WORD, "one word"
+    )
+    eye: Annotated[Literal["left", "right"], Scope.MODULE] = Field(
+        "left", description="fills {eye}, and is named on gaze:o"
+    )
+    camera: Annotated[str, Scope.MODULE] = _port("/{robot}/cam/{eye}", "camera to keep connected")
+    face: Annotated[str, Scope.MODULE] = _port(
+        "/{robot}/face/emotions/in", "emotionInterface to keep connected"
+    )
+    carrier: Annotated[str, Scope.MODULE] = _text(
         "fast_tcp",
         "of the camera connection",
-        pattern=(f"({'|'.join(CARRIERS)})(\\+{WORD})?", f"one of {', '.join(CARRIERS)}"),
+        f"({'|'.join(CARRIERS)})(\\+{WORD})?",
+        f"one of {', '.join(CARRIERS)}",
     )
-    autostart: bool = _module(True, "process frames from launch", at_launch=True)
-    eyelids: bool = _module(False, "send 'set all', which also moves the eyelids")
-    camera_timeout: float = _module(1.5, "seconds without a frame before neutral", limits=(0.2, 60))
-    folder: str = _module(NO_PORT, "another folder whose files 'set' may name", at_launch=True)
+    autostart: Annotated[bool, Scope.LAUNCH] = Field(True, description="process frames from launch")
+    eyelids: Annotated[bool, Scope.MODULE] = Field(
+        False, description="send 'set all', which also moves the eyelids"
+    )
+    camera_timeout: Annotated[float, Scope.MODULE] = _number(
+        1.5, 0.2, 60, "seconds without a frame before neutral"
+    )
+    folder: Annotated[str, Scope.LAUNCH] = _text(
+        NO_PORT, "another folder whose files 'set' may name"
+    )
+
+    def __init__(self, /, **values: Any) -> None:
+        """Any value may be text, and a name may be in any case."""
+        given = {f"gain_{unit}": gain for unit, gain in values.pop("gains", {}).items()} | values
+        texts = {canonical_key(key): _as_text(key, value) for key, value in given.items()}
+        gains = {GAIN_KEYS[key]: _Gain(gain=texts[key]).gain for key in texts if key in GAIN_KEYS}
+        fields = {
+            key: text.lower() if choices(FIELDS[key]) else text
+            for key, text in texts.items()
+            if key in FIELDS
+        }
+        super().__init__(gains=gains, **fields)
+
+    @model_validator(mode="after")
+    def _check_blanks(self) -> Self:
+        for key in ("camera", "face"):
+            if "{" in (port := self.peer(key) or "") or "}" in port:
+                raise UserError(f"{key} may hold {{robot}} and {{eye}}, but no other braces")
+        return self
 
     def changed(self, values: Mapping[str, Any]) -> Self:
-        """A copy with these values, which may be text. Raises UserError for a bad one."""
-        fields: dict[str, Any] = {}
-        gains = dict(self.gains)
-        for typed, value in values.items():
-            key = canonical_key(typed)
-            if key in GAIN_KEYS:
-                gains[GAIN_KEYS[key]] = _parse(key, value, float, GAIN_RULE)
-            else:
-                fields[key] = _parse(key, value, type(getattr(Settings, key)), RULES[key])
-        settings = dataclasses.replace(self, gains=gains, **fields)
-        for key in ("camera", "face"):
-            if "{" in (port := settings.peer(key) or "") or "}" in port:
-                raise UserError(f"{key} may hold {{robot}} and {{eye}}, but no other braces")
-        return settings
+        """A copy with these values. Raises UserError for a bad one."""
+        return type(self)(**dict(self) | {canonical_key(k): v for k, v in values.items()})
 
     def value(self, typed: str) -> Any:
         key = canonical_key(typed)
@@ -110,42 +124,25 @@ class Settings:
         return None if port == NO_PORT else port
 
 
-RULES: dict[str, Rule] = {
-    f.name: f.metadata["rule"] for f in dataclasses.fields(Settings) if f.metadata
-}
+FIELDS = {key: field for key, field in Settings.model_fields.items() if key != "gains"}
+MODULE_KEYS = {key for key, field in FIELDS.items() if any(s in field.metadata for s in Scope)}
+LAUNCH_KEYS = {key for key, field in FIELDS.items() if Scope.LAUNCH in field.metadata}
 
 
 def canonical_key(typed: str) -> str:
     key = typed.strip().lower().replace("-", "_")
-    if key not in RULES and key not in GAIN_KEYS:
+    if key not in FIELDS and key not in GAIN_KEYS:
         if key.startswith("gain"):
             raise UserError(
                 f"unknown setting {typed[:60]!r}; gain_ takes one of {' '.join(ACTION_UNITS)}"
             )
-        raise unknown_name("setting", typed, [*RULES, *GAIN_KEYS])
+        raise unknown_name("setting", typed, [*FIELDS, *GAIN_KEYS])
     return key
 
 
-def _parse(key: str, value: Any, kind: type, rule: Rule) -> Any:
+def _as_text(key: str, value: Any) -> Any:
+    """A Bottle's 007 and Python's Path then mean what they would in the `.ini` file."""
     text = "" if isinstance(value, list | None) else str(value).strip()
     if len(text) > MAX_TEXT:
         raise UserError(f"{key} is longer than {MAX_TEXT} characters")
-    if kind is bool:
-        if text.lower() in TRUE_WORDS + FALSE_WORDS:
-            return text.lower() in TRUE_WORDS
-        wanted = "true or false"
-    elif kind is str:
-        if rule.choices and text.lower() not in rule.choices:
-            raise unknown_name(key, text, rule.choices)
-        if text.isprintable() and re.fullmatch(rule.pattern[0], text):
-            return text.lower() if rule.choices else text
-        wanted = rule.pattern[1]
-    else:
-        low, high = rule.limits
-        try:
-            if low <= (number := float(text)) <= high and kind(number) == number:
-                return kind(number)
-        except ValueError:
-            pass
-        wanted = f"a {'whole ' * (kind is int)}number from {low:g} to {high:g}"
-    raise UserError(f"{key} must be {wanted}, not {str(value)[:60]!r}")
+    return text

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 Image = NDArray[Any]  # HxW grey or HxWx3 RGB; uint8 unless a docstring says otherwise
 Array = NDArray[Any]
+Box = tuple[int, int, int, int]  # x, y, width and height, in pixels
 
 
 def softmax(logits: Array) -> Array:

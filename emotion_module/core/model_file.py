@@ -7,7 +7,6 @@ from typing import Any
 import onnxruntime
 from onnxruntime.capi import onnxruntime_pybind11_state as runtime
 
-from emotion_module.config.resources import MODELS
 from emotion_module.core.arrays import Array
 from emotion_module.errors import UserError
 
@@ -24,20 +23,8 @@ RUNTIME_ERRORS = (
     runtime.NotImplemented,
     runtime.RuntimeException,
 )
-SHIPPED_MODELS = ("default", "paper")
 
 onnxruntime.disable_telemetry_events()
-
-
-def find_model(model: str | Path) -> Path:
-    """The file of a shipped recogniser, or the file named."""
-    if model in SHIPPED_MODELS:
-        return MODELS / f"{model}.onnx"
-    path = Path(model).expanduser()
-    if not path.is_file():
-        names = ", ".join(SHIPPED_MODELS)
-        raise UserError(f"model '{model}' is neither a file nor a shipped model ({names})")
-    return path
 
 
 class ModelFile:

@@ -2,29 +2,38 @@
 
 import math
 from numbers import Real
+from typing import NamedTuple
 
+from emotion_module.core.filters import Percentiles
 from emotion_module.errors import UserError
 
-USUAL_STEP = 1 / 30
-MIN_STEP, MAX_STEP = 1e-5, 60.0
+ASSUMED_PERIOD = 1 / 30
+SHORTEST_GAP, LONGEST_GAP = 1e-5, 3600.0
+SHORTEST_PERIOD = 1 / 240  # bounds how many frames a window of seconds may hold
+GAPS_KEPT = 7
+
+
+class Moment(NamedTuple):
+    now: float
+    period: float  # the usual seconds from frame to frame, which a stall does not change
 
 
 class Timeline:
     def __init__(self) -> None:
-        self._now = 0.0
-        self._last: float | None = None
-        self._step = USUAL_STEP
+        self._moment = Moment(0.0, ASSUMED_PERIOD)
+        self._stamp: float | None = None
+        self._gaps = Percentiles()
 
-    def advance(self, stamp: float) -> tuple[float, float]:
-        """The steady time, and the step to it. A stamp that repeats or goes back takes one step."""
+    def advance(self, stamp: float) -> Moment:
+        """A stamp that repeats or goes back counts as one usual step."""
         if not isinstance(stamp, Real) or not math.isfinite(stamp):
             raise UserError(f"a frame's time must be a finite number of seconds, not {stamp!r}")
-        stamp = float(stamp)
-        step = 0.0 if self._last is None else min(stamp - self._last, MAX_STEP)
-        if step < MIN_STEP:
-            step = self._step
-        elif step < 0.25:
-            self._step = step
-        self._last = stamp
-        self._now += step
-        return self._now, step
+        now, period = self._moment
+        gap = 0.0 if self._stamp is None else min(float(stamp) - self._stamp, LONGEST_GAP)
+        if gap < SHORTEST_GAP:
+            gap = period
+        else:
+            self._gaps.add(gap, GAPS_KEPT)
+            period = max(self._gaps.at(0.45), SHORTEST_PERIOD)
+        self._stamp, self._moment = float(stamp), Moment(now + gap, period)
+        return self._moment

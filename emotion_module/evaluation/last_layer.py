@@ -35,8 +35,11 @@ class Correction:
     bias: Array
 
     @classmethod
-    def fit(cls, observed: Sequence[Observed], pull: float = PULL) -> Self:
-        """Softmax regression in which every valence weighs the same."""
+    def fit(cls, observed: Sequence[Observed], margin: float = 0.0) -> Self:
+        """Softmax regression in which every valence weighs the same.
+
+        An expression must win by `margin`, in log-odds.
+        """
         usable = [seen for seen in observed if seen.faces]
         counts = Counter(VALENCE_OF[seen.sample.label] for seen in usable)
         if len(counts) < 2:
@@ -52,6 +55,7 @@ class Correction:
                 c == label if label in classes else VALENCE_OF[c] == VALENCE_OF[label]
                 for c in classes
             ]
+            logits = logits - margin * (label != "neutral") * np.array(wanted)
             weight = 1 / len(features) / counts[VALENCE_OF[label]]
             rows += [
                 (f, g, np.array(wanted), np.array(weight))
@@ -61,7 +65,7 @@ class Correction:
         mean = features.mean(axis=0)
         scale = np.sqrt(features.var(axis=0).mean()) + 1e-6
         inputs = np.column_stack(((features - mean) / scale, np.ones(len(features))))
-        layer = _descend(inputs, logits, wanted_mask, weights / weights.sum(), pull)
+        layer = _descend(inputs, logits, wanted_mask, weights / weights.sum())
         return cls(layer[:-1] / scale, layer[-1] - mean @ layer[:-1] / scale)
 
     def apply(self, seen: Observed) -> dict[str, float]:
@@ -71,15 +75,15 @@ class Correction:
         return dict(zip(classes, corrected.tolist(), strict=True))
 
 
-def _descend(inputs: Array, logits: Array, wanted: Array, weights: Array, pull: float) -> Array:
+def _descend(inputs: Array, logits: Array, wanted: Array, weights: Array) -> Array:
     """Bound optimisation: half the inputs' covariance bounds the loss's curvature."""
     weighted = inputs.T * weights
-    step = np.linalg.inv(weighted @ inputs / 2 + pull * np.eye(inputs.shape[1]))
+    step = np.linalg.inv(weighted @ inputs / 2 + PULL * np.eye(inputs.shape[1]))
     layer = np.zeros((inputs.shape[1], logits.shape[1]))
     for _ in range(STEPS):
         scores = logits + inputs @ layer
         error = softmax(scores) - softmax(np.where(wanted, scores, -np.inf))
-        change = step @ (weighted @ error + pull * layer)
+        change = step @ (weighted @ error + PULL * layer)
         layer -= change
         if np.abs(change).max() < 1e-4:
             break

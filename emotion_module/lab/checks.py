@@ -2,8 +2,8 @@
 
 import os
 
+from emotion_module.config.resolver import SHIPPED_MODELS
 from emotion_module.config.settings import Settings
-from emotion_module.core.model_file import SHIPPED_MODELS
 from emotion_module.errors import UserError
 from emotion_module.lab.camera_feed import port_frames
 from emotion_module.pipeline import Pipeline

@@ -6,7 +6,6 @@ import cv2
 import numpy as np
 
 from emotion_module.core.arrays import Image
-from emotion_module.core.files import replacing
 from emotion_module.errors import UserError
 
 IMAGE_SUFFIXES = {".bmp", ".jpeg", ".jpg", ".pgm", ".png", ".pnm", ".ppm", ".tif", ".tiff", ".webp"}
@@ -26,9 +25,3 @@ def read_image(path: Path) -> Image:
         # Cameras put 10 or 12 bits in a 16-bit file, so the top 8 alone may be nearly black.
         image = cv2.convertScaleAbs(image, alpha=255 / max(float(image.max()), 1e-9))
     return cv2.cvtColor(image, cv2.COLOR_BGR2RGB)
-
-
-def write_image(path: Path, image_rgb: Image) -> None:
-    _, encoded = cv2.imencode(path.suffix, cv2.cvtColor(image_rgb, cv2.COLOR_RGB2BGR))
-    with replacing(path) as partial:
-        partial.write_bytes(encoded.tobytes())

@@ -15,6 +15,8 @@ CSV_COLUMNS = (
     *(f"valence_{valence}" for valence in VALENCES),
     *EMOTIONS,
 )
+# After `version`, so that a program that counts columns finds the others where they were.
+LATER_COLUMNS = ("emotion", "speaking")
 
 
 def as_spreadsheet_text(text: str) -> str:
@@ -28,7 +30,13 @@ def json_lines(file: TextIO) -> Callable[[Record], object]:
 
 def csv_rows(file: TextIO, with_units: bool) -> Callable[[Record], object]:
     """A row for each face, or one with no face's columns for a frame without any."""
-    columns = (*CSV_COLUMNS, *(ACTION_UNITS if with_units else ()), "file", "version")
+    columns = (
+        *CSV_COLUMNS,
+        *(ACTION_UNITS if with_units else ()),
+        "file",
+        "version",
+        *LATER_COLUMNS,
+    )
     writer = csv.DictWriter(file, columns, extrasaction="ignore")
     writer.writeheader()
 
@@ -41,7 +49,7 @@ def csv_rows(file: TextIO, with_units: bool) -> Callable[[Record], object]:
 
 def _flat(face: Record) -> Record:
     return {
-        **face,
+        **{k: str(v).lower() if isinstance(v, bool) else v for k, v in face.items()},
         **dict(zip(("x", "y", "width", "height"), face["box"], strict=True)),
         **{f"valence_{name}": value for name, value in face["valence"].items()},
         **face.get("emotions", {}),

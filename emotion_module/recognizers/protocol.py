@@ -2,20 +2,16 @@
 
 from typing import Protocol
 
-from emotion_module.config.settings import Settings
 from emotion_module.core.arrays import Image
 from emotion_module.results import Reading
 from emotion_module.vision.pose import Pose
 
 
 class FaceReader(Protocol):
-    """Reads one person, and holds all that is known of them."""
+    """Reads one person's frames in order. It knows nothing of their rest, and decides nothing."""
 
-    def read(self, frame: Image, pose: Pose, time: float, settings: Settings) -> Reading:
+    def read(self, frame: Image, pose: Pose, time: float) -> Reading:
         """The first frame is read as a still."""
-
-    def calibrate(self) -> None:
-        """Takes what the face shows from now on as its rest."""
 
 
 class Recognizer(Protocol):

@@ -4,9 +4,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from emotion_module.config.resources import CONF
-from emotion_module.config.settings import GAIN_KEYS, NO_PORT, RULES, canonical_key
-from emotion_module.core.model_file import SHIPPED_MODELS
+from emotion_module.config.resolver import FILE_SETTINGS, as_setting, resolve
+from emotion_module.config.settings import FIELDS, LAUNCH_KEYS, NO_PORT, canonical_key
 from emotion_module.errors import UserError, unknown_name
 from emotion_module.robot.messages import to_pairs
 from emotion_module.robot.module import EmotionModule
@@ -24,7 +23,6 @@ USAGE = {
     "reset": "forget everyone, and their resting faces",
     "quit": "show a neutral face and exit",
 }
-FILE_SUFFIXES = {"model": ".onnx", "mapping": ".yaml", "units": ".yaml"}
 
 
 class Commands:
@@ -32,7 +30,7 @@ class Commands:
         """`set` may name files in `folders`, in the `folder` setting, and the shipped ones."""
         self._module = module
         extra = [] if module.settings.folder == NO_PORT else [Path(module.settings.folder)]
-        self._folders = [folder.expanduser().resolve() for folder in (*extra, *folders, CONF)]
+        self._folders = [folder.expanduser().resolve() for folder in (*extra, *folders)]
         self._handlers: dict[str, tuple[int, Callable[..., Message | None]]] = {
             "help": (0, self._help),
             "start": (0, lambda: module.set_running(True)),
@@ -62,7 +60,7 @@ class Commands:
             return [FAIL, str(error)]
 
     def _help(self) -> Message:
-        keys = f"KEY is one of: {' '.join(RULES)}, or a unit's gain such as gain_AU12"
+        keys = f"KEY is one of: {' '.join(FIELDS)}, or a unit's gain such as gain_AU12"
         return [Vocab("many"), *(f"{form}: {text}" for form, text in USAGE.items()), keys]
 
     def _get(self, key: Any) -> Message:
@@ -80,19 +78,10 @@ class Commands:
 
     def _set(self, typed: Any, value: Any) -> None:
         key = canonical_key(str(typed))
-        if key not in GAIN_KEYS and RULES[key].at_launch:
+        if key in LAUNCH_KEYS:
             raise UserError(f"{key} can only be given at launch")
         value = self._module.settings.changed({key: value}).value(key)
-        if key in FILE_SUFFIXES and not (key == "model" and value in SHIPPED_MODELS):
-            value = self._permitted_file(value, FILE_SUFFIXES[key])
+        if key in FILE_SETTINGS:
+            # Anyone on the network can send commands, so they reach no file outside the folders.
+            value = as_setting(key, value, resolve(key, value, self._folders, search=None))
         self._module.configure(key, value)
-
-    def _permitted_file(self, name: str, suffix: str) -> str:
-        """Anyone on the network can send commands, so they reach no file outside the folders."""
-        for folder in self._folders:
-            for path in folder.glob(f"*{suffix}"):
-                is_named = name in (path.name, path.stem, str(path))
-                if is_named and path.resolve().parent == folder:
-                    is_shipped = folder == CONF and not Path(name).exists()
-                    return name if is_shipped else str(path)
-        raise UserError(f"no {suffix} file {name[:60]!r} is in the module's configured folders")

@@ -5,10 +5,10 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-from emotion_module.behavior.mapping import NEUTRAL
 from emotion_module.config.settings import Settings
 from emotion_module.display.overlay import draw_overlay
 from emotion_module.errors import UserError
+from emotion_module.labels import NEUTRAL_FACE
 from emotion_module.pipeline import Pipeline
 from emotion_module.results import Result
 from emotion_module.robot.faces.icub import FaceClient
@@ -18,7 +18,7 @@ from emotion_module.robot.links import Link
 from emotion_module.robot.messages import to_pairs
 from emotion_module.robot.ports import Frame, Network, Stamp
 
-NOBODY = Result([], None, NEUTRAL)
+NOBODY = Result([], None, NEUTRAL_FACE)
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +35,7 @@ class EmotionModule:
         self._view = network.open_image_output(port("image:o"))
         self._gaze = network.open_message_output(port("gaze:o"))
         self.face = FaceClient(self._face_port)
-        self.face.show(NEUTRAL, self.settings.eyelids)
+        self.face.show(NEUTRAL_FACE, self.settings.eyelids)
         self._camera_link = Link(network, self._note_new_camera)
         self._face_link = Link(network, self.face.send_again, self.face.leave_neutral)
         self._lock = threading.Lock()
@@ -142,7 +142,7 @@ class EmotionModule:
     def _forget(self) -> None:
         self._pipeline.reset(keep_counting=True)
         self.latest = NOBODY
-        self.face.show(NEUTRAL, self.settings.eyelids)
+        self.face.show(NEUTRAL_FACE, self.settings.eyelids)
 
     def _silence(self) -> float:
         return self._network.now() - (self._camera.last_arrival or 0.0)

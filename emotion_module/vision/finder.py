@@ -4,14 +4,12 @@ import itertools
 from collections.abc import Iterable, Iterator
 
 from emotion_module.core.arrays import Image
-from emotion_module.vision.detectors.cascade import Detector
-from emotion_module.vision.detectors.viola_jones import Search, smallest_face
+from emotion_module.vision.detectors.viola_jones import BandSearch, ViolaJones, smallest_face
 from emotion_module.vision.follower import Follower, Sighting, rough_pose_of_crop
 from emotion_module.vision.pose import Pose
 
 NEW_FACENESS = 0.97
 KEEP_FACENESS = 0.5
-MIN_SUPPORT = 2
 # Below this share of the smallest size searched for, a face is too small to read.
 KEEP_SIZE = 0.6
 # Where to look, in face sizes, for a face that has jumped out of the follower's reach.
@@ -23,10 +21,10 @@ def overlaps(one: Pose, other: Pose) -> bool:
 
 
 class Finder:
-    def __init__(self, min_face: float) -> None:
+    def __init__(self, follower: Follower, min_face: float) -> None:
         self._min_face = min_face
-        self._detector = Detector()
-        self.follower = Follower()
+        self._detector = ViolaJones()
+        self.follower = follower
         self.restart((1, 1))
 
     def restart(self, shape: tuple[int, ...]) -> None:
@@ -42,7 +40,7 @@ class Finder:
         self._search.look_everywhere_again()
 
     def first_look(self, frame: Image) -> Iterator[Pose]:
-        return self._confirmed(frame, self._search.upright_pass(frame), [])
+        return self._confirmed(frame, self._search.first_look(frame), [])
 
     def in_still(self, image: Image) -> Iterator[Pose]:
         """A lone image gets at once every pass that a stream would get in time."""
@@ -72,10 +70,10 @@ class Finder:
         return None
 
     def is_plainly_a_face(self, frame: Image, pose: Pose) -> bool:
-        return self._detector.support(frame, pose) >= MIN_SUPPORT
+        return self._detector.supports(frame, pose)
 
-    def _new_search(self, shape: tuple[int, ...]) -> Search:
-        return Search(self._detector, shape, smallest_face(shape, self._min_face))
+    def _new_search(self, shape: tuple[int, ...]) -> BandSearch:
+        return self._detector.new_search(shape, smallest_face(shape, self._min_face))
 
     def _in_view(self, frame: Image, pose: Pose) -> bool:
         height, width = frame.shape[:2]

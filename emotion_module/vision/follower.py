@@ -4,7 +4,6 @@ import math
 from pathlib import Path
 from typing import NamedTuple
 
-from emotion_module.config.resources import MODELS
 from emotion_module.core.arrays import Image
 from emotion_module.core.model_file import ModelFile
 from emotion_module.vision.crops import Region, crop, standardise
@@ -30,7 +29,7 @@ class Sighting(NamedTuple):
 
 
 class Follower:
-    def __init__(self, path: Path = MODELS / "follower.onnx") -> None:
+    def __init__(self, path: Path) -> None:
         self._model = ModelFile(path, "follower")
         self._region = Region(*self._model.metadata["region"])
 

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from emotion_module.config.resources import MODELS
 from emotion_module.core.arrays import Array, Image
 from emotion_module.core.model_file import ModelFile
 from emotion_module.vision.crops import Region, crop, standardise
@@ -10,7 +9,7 @@ from emotion_module.vision.pose import Pose
 
 
 class Likeness:
-    def __init__(self, path: Path = MODELS / "likeness.onnx") -> None:
+    def __init__(self, path: Path) -> None:
         self._model = ModelFile(path, "likeness")
         self._region = Region(*self._model.metadata["region"])
 

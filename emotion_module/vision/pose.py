@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple, Self
 
-Box = tuple[int, int, int, int]
+from emotion_module.core.arrays import Box
 
 
 class Pose(NamedTuple):

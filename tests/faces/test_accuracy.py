@@ -3,8 +3,10 @@
 import json
 
 import pytest
+from camera import SimulatedCamera
+from support import write_video
 
-from emotion_module.config.resources import MODELS
+from emotion_module.config.resolver import MODELS
 
 
 @pytest.fixture
@@ -43,21 +45,32 @@ def test_lone_images_of_strangers(evaluate):
 
 
 @pytest.mark.parametrize("recognizer", ("cccnn", "facs"))
-def test_the_papers_protocol(evaluate, recognizer):
-    report = evaluate("london", "--protocol", "60/40", "--recognizer", recognizer)
-    assert len(report["accuracy"]["runs"]) == 30 and report["accuracy"]["mean"] > 0.8
+def test_the_papers_protocol_learns(cli, data, tmp_path, recognizer):
+    """Smiles are called negative here, which the recogniser cannot know without learning."""
+    rows = (data / "london" / "labels.csv").read_text().replace("happiness", "anger").splitlines()
+    lines = [rows[0], *(f"{data / 'london'}/{row}" for row in rows[1:])]
+    (tmp_path / "labels.csv").write_text("\n".join(lines))
+    flags = ("--protocol", "60/40", "--recognizer", recognizer, "--output", tmp_path / "s.json")
+    assert cli("evaluate", tmp_path, *flags)[0] == 0
+    accuracy = json.loads((tmp_path / "s.json").read_text())["accuracy"]
+    assert len(accuracy["runs"]) == 30 and accuracy["mean"] > 0.65
 
 
-def test_clips_are_scored_cold_and_after_a_neutral_one(cli, data, tmp_path):
-    rows = [
-        ("06-01-01", "neutral"),
-        ("06-02-01", "neutral"),
-        ("06-01-03", "happy"),
-        ("gone", "sad"),
-    ]
-    lines = [f"{data / 'javanese' / name}_01.mp4,{label},six" for name, label in rows]
-    (tmp_path / "labels.csv").write_text("\n".join(["file,label,subject", *lines]))
-    status, output, messages = cli("evaluate", tmp_path)
-    assert status == 1 and "gone_01.mp4 does not exist" in messages
-    cold, warm = output.split("== after neutral")
-    assert "six" in cold and "100.0%" in warm.splitlines()[2] and "n=3" in warm.splitlines()[2]
+def test_a_neutral_clip_first_lets_fainter_smiles_be_seen(cli, london, tmp_path):
+    camera, rows = SimulatedCamera(320, 240), ["file,label,subject", "gone.avi,sad,nobody"]
+    for person, pictures in enumerate(london[:20]):
+        for label, picture in zip(("neutral", "happy"), pictures, strict=True):
+            frames = [camera.shoot([camera.swaying(picture, n / 5)]) for n in range(8)]
+            write_video(tmp_path / f"{person}-{label}.avi", frames, fps=5)
+            rows.append(f"{person}-{label}.avi,{label},{person}")
+    (tmp_path / "labels.csv").write_text("\n".join(rows))
+
+    def smiles_seen(*flags):
+        status, _, messages = cli("evaluate", tmp_path, "--output", tmp_path / "s.json", *flags)
+        assert status == 1 and "gone.avi does not exist" in messages
+        scores = json.loads((tmp_path / "s.json").read_text())
+        recalls = (scores[key]["label"]["recall"] for key in ("cold_start", "after_neutral"))
+        return [recall["positive"]["accuracy"] for recall in recalls]
+
+    (cold, after_neutral), (_, without_rest) = smiles_seen(), smiles_seen("--baseline", "false")
+    assert after_neutral >= max(cold, without_rest) + 0.1

@@ -8,13 +8,12 @@ import sys
 
 import numpy as np
 import pytest
-from support import ROOT, changes, records, write_video
+from support import ROOT, changes, records, write_image, write_video
 
 from emotion_module import Pipeline
-from emotion_module.config.resources import MODELS
+from emotion_module.config.resolver import MODELS
 from emotion_module.errors import UserError
 from emotion_module.labels import ACTION_UNITS, EMOTIONS
-from emotion_module.media.images import write_image
 from emotion_module.media.sources import open_source
 
 
@@ -166,6 +165,21 @@ def test_odd_but_valid_frames(woman):
     ):
         pipeline.reset()
         assert pipeline.process(view, 0).expression == "hap"
+
+
+def test_a_setting_takes_effect_however_its_name_is_spelled(woman):
+    pipeline = Pipeline()
+    pipeline.process(woman["smiling"], 0)
+    pipeline.configure(Recognizer="FACS")
+    assert pipeline.process(woman["smiling"], 0.1).faces[0].action_units
+    with pytest.raises(UserError, match="did you mean 'default'"):
+        pipeline.configure(recognizer="cccnn", model="defualt")
+    assert pipeline.process(woman["smiling"], 0.2).faces[0].action_units
+
+
+def test_with_both_the_cccnn_decides(woman):
+    alone, both = (Pipeline(recognizer=r).process(woman["sad"], 0) for r in ("cccnn", "both"))
+    assert both.faces[0].emotions == alone.faces[0].emotions and both.faces[0].landmarks
 
 
 def test_importing_needs_neither_yarp_nor_pytorch():

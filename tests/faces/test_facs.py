@@ -5,15 +5,15 @@ import math
 import cv2
 import numpy as np
 import pytest
-from support import changes, film
+from camera import SimulatedCamera
+from support import BROAD_SMILERS, changes, film
 
 from emotion_module import Pipeline
-from emotion_module.config.resources import CONF
+from emotion_module.config.resolver import CONF
 from emotion_module.datasets.corpus import open_corpus
 from emotion_module.errors import UserError
 from emotion_module.media.sources import open_source
 from emotion_module.recognizers.facs import points
-from emotion_module.sim.scenes import SimulatedCamera
 from emotion_module.training.common.teacher import Teacher
 from emotion_module.training.units.anatomy import ANATOMY
 from emotion_module.vision.pose import Pose
@@ -59,7 +59,7 @@ def test_closed_eyes_raise_a_blink_and_then_a_closure(pipeline, clip):
 
 def test_a_smile_raises_au12_and_is_let_go(pipeline, london):
     camera, passed = SimulatedCamera(320, 240), []
-    for rest, smile in london[:12]:
+    for rest, smile in (london[index] for index in BROAD_SMILERS[:12]):
         pipeline.reset()
 
         def scene(time, pictures=(rest, smile)):

@@ -6,12 +6,12 @@ from itertools import pairwise
 import cv2
 import numpy as np
 import pytest
-from support import changes, film
+from camera import Placement, SimulatedCamera
+from support import BROAD_SMILERS, changes, film
 
 from emotion_module import Pipeline
 from emotion_module.media.images import read_image
 from emotion_module.media.sources import open_source
-from emotion_module.sim.scenes import Placement, SimulatedCamera
 
 FACE_SHARE = 0.36  # of a London photograph's height
 
@@ -23,11 +23,7 @@ def camera():
 
 @pytest.fixture(scope="module")
 def people(london):
-    """Those who smile broadly."""
-    pipeline = Pipeline()
-    broad = [p for p in london if pipeline.process_still(p[1]).faces[0].valence["positive"] > 0.97]
-    assert len(broad) >= 12
-    return broad
+    return [london[index] for index in BROAD_SMILERS]
 
 
 def standing(camera, picture, light=1.0):
@@ -70,16 +66,14 @@ def test_a_broad_smile_is_answered_within_250_ms(camera, people, fps):
         assert film(pipeline, standing(camera, smile), 0.2, fps, start=2)[-1].expression == "hap"
 
 
-@pytest.mark.parametrize(("recognizer", "allowed"), (("cccnn", 1), ("facs", 2)))
-def test_a_polite_smile_on_arrival_does_not_make_the_real_rest_angry(
-    camera, london, recognizer, allowed
-):
+@pytest.mark.parametrize("recognizer", ("cccnn", "facs"))
+def test_a_polite_smile_on_arrival_does_not_make_the_real_rest_angry(camera, london, recognizer):
     pipeline, angry = Pipeline(recognizer=recognizer), 0
     for rest, smile in london:
         pipeline.reset()
         film(pipeline, standing(camera, smile), 2.5, fps=10)
         angry += "ang" in expressions(film(pipeline, standing(camera, rest), 3, fps=10, start=2.5))
-    assert angry <= allowed
+    assert angry == 0
 
 
 def test_the_robot_returns_to_neutral_after_the_person_leaves(camera, people):

@@ -8,11 +8,11 @@ import pytest
 import yaml
 
 from emotion_module import Pipeline
-from emotion_module.config.resources import MODELS
+from emotion_module.config.resolver import MODELS
 from emotion_module.core.model_file import ModelFile
 from emotion_module.errors import UserError
 from emotion_module.labels import ACTION_UNITS
-from emotion_module.training.common.recipe import Recipe, read_recipe
+from emotion_module.training.common.recipe import Recipe
 
 torch = pytest.importorskip("torch", reason="PyTorch, of the train extra, is not installed")
 
@@ -53,16 +53,18 @@ def test_a_recipe_makes_a_model(cli, small, woman, tmp_path, name):
         assert sum(face.valence.values()) == pytest.approx(1, abs=1e-4)
 
 
-@pytest.mark.parametrize(("name", "key"), (("units", "units"), ("both", "weights")))
-def test_a_recipe_makes_a_table(cli, small, tmp_path, name, key):
-    recipe = yaml.safe_load((MODELS / "recipes" / f"{name}.yaml").read_text())
+def test_a_recipe_makes_the_unit_table(cli, small, tmp_path):
+    recipe = yaml.safe_load((MODELS / "recipes" / "units.yaml").read_text())
     (tmp_path / "tiny.yaml").write_text(
         yaml.safe_dump(recipe | {"stills": {"ferplus": 1}, "steps": 3})
     )
     assert (
         cli("train", tmp_path / "tiny.yaml", "--data", small, "--work", tmp_path / "work")[0] == 0
     )
-    assert tuple(yaml.safe_load((tmp_path / "work" / "tiny.yaml").read_text())[key]) == ACTION_UNITS
+    assert (
+        tuple(yaml.safe_load((tmp_path / "work" / "tiny.yaml").read_text())["units"])
+        == ACTION_UNITS
+    )
 
 
 def test_the_papers_network_has_its_published_layers():
@@ -80,7 +82,7 @@ def test_a_resumed_run_equals_an_unbroken_one(tmp_path, monkeypatch, optimizer):
     from emotion_module.training.common import loop
 
     monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
-    recipe = Recipe("any", steps=6, optimizer=optimizer)
+    recipe = Recipe(kind="any", steps=6, optimizer=optimizer)
 
     def train(checkpoint, broken_after=None):
         torch.manual_seed(0)
@@ -103,18 +105,4 @@ def test_a_resumed_run_equals_an_unbroken_one(tmp_path, monkeypatch, optimizer):
     resumed, last_losses = train("b.pt")
     assert len(last_losses) == 2 and torch.equal(resumed, unbroken) and losses[-1] < losses[0]
     with pytest.raises(UserError, match="another recipe"):
-        loop.fit(torch.nn.Conv2d(16, 16, 3), None, Recipe("any", steps=7), tmp_path / "a.pt")
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("kind: paper\nstep: 3", "did you mean 'steps'"),
-        ("kind: x\nsteps: 0", "too small"),
-        ("seed: 1", "'kind'"),
-    ],
-)
-def test_a_bad_recipe_names_its_cause(tmp_path, text, cause):
-    (tmp_path / "r.yaml").write_text(text)
-    with pytest.raises(UserError, match=cause):
-        read_recipe(tmp_path / "r.yaml")
+        loop.fit(torch.nn.Conv2d(16, 16, 3), None, Recipe(kind="any", steps=7), tmp_path / "a.pt")

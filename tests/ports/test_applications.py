@@ -12,7 +12,7 @@ from support import ROOT, changes, eventually
 
 from emotion_module.cli import camera, face, run
 from emotion_module.cli.options import Parser, settings_from
-from emotion_module.config.settings import RULES, Settings
+from emotion_module.config.settings import FIELDS, Settings
 from emotion_module.display.led_codes import CLASSIC, LedState
 from emotion_module.display.robot_face import draw_robot_face
 from emotion_module.sim.harness import Harness
@@ -38,9 +38,9 @@ def test_the_manifest_has_the_real_ports_and_settings(module_ports):
     manifest = ElementTree.parse(ROOT / "app" / "modules" / "emotion-module.xml")
     assert {port.text for port in manifest.iter("port")} == module_ports
     params = {param.text: param for param in manifest.iter("param")}
-    assert list(params) == ["context", "from", *RULES]
-    assert Settings().changed({key: params[key].get("default") for key in RULES}) == Settings()
-    assert all(params[key].get("desc") == rule.help for key, rule in RULES.items())
+    assert list(params) == ["context", "from", *FIELDS]
+    assert Settings().changed({key: params[key].get("default") for key in FIELDS}) == Settings()
+    assert all(params[key].get("desc") == field.description for key, field in FIELDS.items())
 
 
 @pytest.mark.parametrize("path", APPLICATIONS, ids=lambda path: path.stem)

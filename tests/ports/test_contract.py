@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from support import eventually
 
-from emotion_module.config.settings import RULES, Settings
+from emotion_module.config.settings import FIELDS, Settings
 from emotion_module.display.led_codes import CLASSIC
 from emotion_module.errors import UserError
 from emotion_module.robot.messages import attended_face
@@ -42,7 +42,7 @@ class Scene:
         return dict(self.call("status"))
 
     def settings(self):
-        return {key: self.call("get", key) for key in RULES}
+        return {key: self.call("get", key) for key in FIELDS}
 
 
 @pytest.fixture(scope="module", params=("simulated", "yarp"))
@@ -171,7 +171,7 @@ def test_a_face_that_is_given_up_is_left_neutral(scene, woman):
     scene.until(
         lambda: scene.status()["face"] == "disconnected" and scene.shows("neu"), woman["smiling"]
     )
-    scene.call("set", "face", Settings.face)
+    scene.call("set", "face", Settings().face)
     scene.until_it_shows("hap", woman["smiling"])
 
 

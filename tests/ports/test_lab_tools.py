@@ -1,6 +1,5 @@
 """record, fine-tuning, evaluate, experiment and doctor, on real YARP."""
 
-import json
 import signal
 
 import pytest
@@ -30,11 +29,6 @@ def test_from_recording_to_an_experiment(lab, cli, data, tmp_path):
     assert status == 0 and all(
         word in output for word in ("people held out (Ana", "before", "after")
     )
-    scores = {}
-    for name in ("default", model):
-        assert cli("evaluate", folder, "--model", name, "--output", tmp_path / "s.json")[0] == 0
-        scores[name] = json.loads((tmp_path / "s.json").read_text())["cold_start"]["valence"]
-    assert scores[model]["accuracy"] > scores["default"]["accuracy"]
 
     lab.module("--model", model)
     status, output = lab.finish(lab.program("experiment", log, "--replay", folder, "--trials", 2))

@@ -2,9 +2,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from support import missing
-
-from emotion_module.media.images import write_image
+from support import missing, write_image
 
 # When the script ends, so does every process in its namespace.
 ISOLATED = ["unshare", "--net", "--pid", "--fork", "--mount-proc", "--kill-child"]

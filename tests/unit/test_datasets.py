@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support import write_image
 
 from emotion_module.datasets.corpus import open_corpus
 from emotion_module.errors import UserError
 from emotion_module.lab.tables import append_row
-from emotion_module.media.images import write_image
 
 ROWS = [("file", "label", "subject"), ("é b.png", "happiness", "007"), ("d/c.mp4", "negative", "x")]
 

@@ -5,7 +5,8 @@ import re
 from support import ROOT
 
 from emotion_module.cli.main import SUBCOMMANDS
-from emotion_module.config.settings import RULES, Settings
+from emotion_module.config.settings import FIELDS, LAUNCH_KEYS, Settings
+from emotion_module.core.validation import expected
 from emotion_module.robot.commands import USAGE
 from emotion_module.sim.harness import Harness
 
@@ -22,14 +23,12 @@ def rows(page):
 
 def test_the_settings_table():
     table = rows("settings.md")
-    assert list(table) == list(RULES)
+    assert list(table) == list(FIELDS)
     assert Settings().changed({key: row[0] for key, row in table.items()}) == Settings()
     for key, (_, values, meaning) in table.items():
-        rule = RULES[key]
-        assert meaning == rule.help + " (at launch only)" * rule.at_launch
-        assert all(choice in values for choice in rule.choices)
-        if type(Settings().value(key)) in (int, float):
-            assert values == "{:g} to {:g}".format(*rule.limits)
+        field = FIELDS[key]
+        assert meaning == field.description + " (at launch only)" * (key in LAUNCH_KEYS)
+        assert values == re.sub("^a (whole )?number from ", "", expected(field))
 
 
 def test_the_port_command_and_status_tables():

@@ -9,6 +9,7 @@ from scipy.ndimage import convolve
 from scipy.optimize import brentq
 from scipy.spatial.transform import Rotation
 
+from emotion_module.config.resolver import shipped_model
 from emotion_module.recognizers.facs import points
 from emotion_module.recognizers.facs.dynamics import Dynamics
 from emotion_module.recognizers.facs.fitter import ShapeEvidence
@@ -108,7 +109,7 @@ def test_the_gabor_bank_is_a_convolution_with_no_dc():
 
 @pytest.fixture(scope="module")
 def shape_model():
-    return ShapeEvidence().model
+    return ShapeEvidence(shipped_model("shape")).model
 
 
 @given(st.lists(st.floats(-0.6, 0.6), min_size=3, max_size=3), st.floats(0.3, 300))

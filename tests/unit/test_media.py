@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import write_video
+from support import write_image, write_video
 
 from emotion_module.errors import UserError
-from emotion_module.media.images import read_image, write_image
+from emotion_module.media.images import read_image
 from emotion_module.media.sources import open_source
 from emotion_module.robot.pixels import decode
 

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from emotion_module.cli.options import Parser, settings_from
 from emotion_module.config.ini import read_ini
-from emotion_module.config.resources import CONF
-from emotion_module.config.settings import RULES, Settings
+from emotion_module.config.resolver import CONF
+from emotion_module.config.settings import FIELDS, Settings
 from emotion_module.errors import UserError
 
 
@@ -48,15 +48,17 @@ def test_port_names_are_filled_in():
 def test_a_bad_value_names_its_cause(key, value, cause):
     with pytest.raises(UserError, match=cause):
         Settings().changed({key: value})
+    with pytest.raises(UserError, match=cause):
+        Settings(**{key: value})
 
 
-@given(st.sampled_from(list(RULES)), st.one_of(st.text(), st.floats(), st.integers(), st.none()))
+@given(st.sampled_from(list(FIELDS)), st.one_of(st.text(), st.floats(), st.integers(), st.none()))
 def test_any_value_is_refused_or_taken_with_its_type_and_limits(key, value):
     with contextlib.suppress(UserError):
         taken = Settings().changed({key: value}).value(key)
-        low, high = RULES[key].limits
         assert type(taken) is type(Settings().value(key))
-        assert isinstance(taken, str) or low <= taken <= high
+        for limit in FIELDS[key].metadata:
+            assert getattr(limit, "ge", taken) <= taken <= getattr(limit, "le", taken)
 
 
 @given(

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from emotion_module.config.resolver import shipped_model
 from emotion_module.vision.crops import Region, crop, standardise
 from emotion_module.vision.follower import Sighting
 from emotion_module.vision.history import CropHistory
@@ -74,7 +75,7 @@ class FalseFace:
 def test_a_false_face_is_not_followed_for_ever():
     from emotion_module.vision.likeness import Likeness
 
-    tracker = Tracker(FalseFace(), Likeness(), itertools.count(1))
+    tracker = Tracker(FalseFace(), Likeness(shipped_model("likeness")), itertools.count(1))
     frame, followed = np.random.default_rng(0).integers(0, 255, (100, 100), np.uint8), []
     for step in range(1, 150):
         tracker.update(frame, step / 10, max_faces=4)

@@ -9,7 +9,6 @@ from emotion_module.core.arrays import Array, Image
 from emotion_module.core.model_file import RUNTIME_ERRORS, ModelFile
 from emotion_module.errors import UserError
 from emotion_module.labels import EMOTIONS, VALENCES
-from emotion_module.recognizers.cccnn.baseline import BaselineModel
 from emotion_module.vision.crops import Region, crop, standardise
 from emotion_module.vision.history import FRAMES, CropHistory
 from emotion_module.vision.pose import Pose
@@ -64,8 +63,6 @@ class Network:
                 metadata["motion"],
                 metadata["motion_follows_face"],
             )
-            baseline = metadata.get("baseline")
-            self.baseline = baseline and BaselineModel(*np.reshape(baseline, (2, len(EMOTIONS))))
             # A trial run finds a file that belies its metadata, and spares the first face the wait.
             trial = InputBuffer(self.inputs).push(np.zeros((8, 8), np.uint8), Pose(4, 4, 8), 0)
             logits = self.run(trial)[0]

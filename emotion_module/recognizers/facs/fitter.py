@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from emotion_module.config.resources import MODELS
 from emotion_module.core.arrays import Array, Image
 from emotion_module.core.filters import blend_share
 from emotion_module.core.model_file import ModelFile
@@ -30,7 +29,7 @@ class Fit(NamedTuple):
 class ShapeEvidence:
     """The network that proposes a place for each point, and the model that constrains them."""
 
-    def __init__(self, path: Path = MODELS / "shape.onnx") -> None:
+    def __init__(self, path: Path) -> None:
         self._file = ModelFile(path, "shape")
         self._region = Region(*self._file.metadata["region"])
         self.model = ShapeModel.from_lists(self._file.metadata["shape_model"])

@@ -1,6 +1,7 @@
 """Everything that is measured on a face: the fitted shape's distances, and its textures."""
 
 import math
+from pathlib import Path
 
 import numpy as np
 
@@ -12,8 +13,8 @@ from emotion_module.vision.pose import Pose
 
 
 class Measurer:
-    def __init__(self) -> None:
-        self._evidence, self._textures = ShapeEvidence(), Textures()
+    def __init__(self, shape_model: Path) -> None:
+        self._evidence, self._textures = ShapeEvidence(shape_model), Textures()
         # The trial also spares the first face the network's start-up.
         _, trial = self.measure(self.new_fitter(), np.zeros((8, 8), np.uint8), Pose(4, 4, 8))
         self.names = tuple(trial)

@@ -6,17 +6,39 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+from pydantic import Field, PositiveFloat
 
 from emotion_module.core.arrays import Array
 from emotion_module.core.files import read_yaml
-from emotion_module.errors import UserError, unknown_name
+from emotion_module.core.validation import Checked, spelled_as
+from emotion_module.errors import UserError, naming
 from emotion_module.labels import ACTION_UNITS, EMOTIONS
 
 TABLE_VERSION = 1
 FACS_EMOTIONS = EMOTIONS[1:7]
-SECTIONS = ("measures", "units", "opposites", "prototypes", "neutral_level", "credit")
-MEASURE_KEYS = ("rest", "spread", "pitch", "yaw")
-UNIT_KEYS = ("full", "spread", "smoothing")
+
+
+class _Measure(Checked):
+    spread: PositiveFloat
+    rest: float = 0.0
+    pitch: float = 0.0
+    yaw: float = 0.0
+
+
+class _Unit(Checked):
+    weights: dict[str, float]
+    full: PositiveFloat
+    smoothing: PositiveFloat
+    spread: float = 0.0
+
+
+class _Content(Checked):
+    measures: dict[str, _Measure]
+    units: dict[str, _Unit]
+    opposites: list[tuple[str, str]]
+    prototypes: dict[str, dict[str, float]]
+    neutral_level: float = Field(gt=0, lt=1)
+    credit: Any = ""
 
 
 @dataclass(frozen=True)
@@ -36,41 +58,29 @@ class UnitTable:
     @classmethod
     def read(cls, path: Path, known_measures: Iterable[str]) -> Self:
         table = read_yaml(path, TABLE_VERSION)
-        try:
+        with naming(path):
             return cls.from_mapping(table, list(known_measures))
-        except UserError as error:
-            raise UserError(f"{path}: {error}") from None
-        except KeyError as error:
-            raise UserError(f"{path}: {error} is missing") from None
-        except (AttributeError, TypeError, ValueError) as error:
-            raise UserError(f"{path} is not laid out like action_units.yaml: {error}") from None
 
     @classmethod
     def from_mapping(cls, table: Mapping[str, Any], known_measures: Sequence[str]) -> Self:
-        table = _named("section", table, SECTIONS)
-        described = _named("measure", table["measures"], known_measures)
-        measures = tuple(described)
-        rest, spread, *slopes = np.array(
-            [_row("key", m, MEASURE_KEYS) for m in described.values()]
-        ).T
-        by_unit = _named("unit", table["units"], ACTION_UNITS)
-        units = [_named("key", by_unit[unit], (*UNIT_KEYS, "weights")) for unit in ACTION_UNITS]
-        weights = np.array([_row("measure", unit.pop("weights"), measures) for unit in units])
-        full, unit_spread, smoothing = np.array([_row("key", unit, UNIT_KEYS) for unit in units]).T
+        content = _Content(**table)
+        measures = spelled_as(known_measures, content.measures, "measure")
+        units = _each_of(ACTION_UNITS, content.units, "unit")
+        weights = np.array([_row(tuple(measures), unit.weights, "measure") for unit in units])
+        sizes = np.abs(weights).sum(axis=1)
+        if not sizes.all():
+            raise UserError(f"{ACTION_UNITS[sizes.argmin()]} needs a weight")
         opposition = np.zeros((len(ACTION_UNITS),) * 2)
-        for pair in table["opposites"]:
-            one, other = map(ACTION_UNITS.index, _named("unit", dict.fromkeys(pair), ACTION_UNITS))
-            opposition[one, other] = opposition[other, one] = 1
-        by_emotion = _named("emotion", table["prototypes"], FACS_EMOTIONS)
-        prototypes = np.array([_row("unit", by_emotion[e], ACTION_UNITS) for e in FACS_EMOTIONS])
-        level, sizes = float(table["neutral_level"]), np.abs(weights).sum(axis=1)
-        if not (np.concatenate((spread, full, smoothing, sizes, [level, 1 - level])) > 0).all():
-            raise UserError(
-                "each unit needs a weight; spread, full and smoothing must be above 0; "
-                "and neutral_level must be between 0 and 1"
-            )
+        for pair in content.opposites:
+            members = np.array(_row(ACTION_UNITS, dict.fromkeys(pair, 1.0), "unit"))
+            opposition = np.maximum(opposition, np.outer(members, members) - np.diag(members))
+        prototypes = _each_of(FACS_EMOTIONS, content.prototypes, "emotion")
+        rest, spread, *slopes = np.array(
+            [(m.rest, m.spread, m.pitch, m.yaw) for m in measures.values()]
+        ).T
+        full, unit_spread, smoothing = np.array([(u.full, u.spread, u.smoothing) for u in units]).T
         return cls(
-            measures,
+            tuple(measures),
             rest,
             spread,
             np.array(slopes),
@@ -79,8 +89,8 @@ class UnitTable:
             unit_spread,
             smoothing,
             opposition,
-            prototypes,
-            level,
+            np.array([_row(ACTION_UNITS, prototype, "unit") for prototype in prototypes]),
+            content.neutral_level,
         )
 
     def sums(self, measures: Mapping[str, float], turn: tuple[float, float]) -> Array:
@@ -89,18 +99,13 @@ class UnitTable:
         return self.weights @ ((values - self.rest - turn @ self.turn_slopes) / self.spread)
 
 
-def _named(kind: str, mapping: Mapping[str, Any], valid: Sequence[str]) -> dict[str, Any]:
-    """With each key spelled as in `valid`."""
-    spelling = {name.lower(): name for name in valid}
-    for key in mapping:
-        if str(key).lower() not in spelling:
-            raise unknown_name(kind, key, valid)
-    return {spelling[str(key).lower()]: value for key, value in mapping.items()}
+def _each_of(names: Sequence[str], entries: Mapping[str, Any], kind: str) -> list[Any]:
+    given = spelled_as(names, entries, kind)
+    if missing := [name for name in names if name not in given]:
+        raise UserError(f"the {kind} '{missing[0]}' is missing")
+    return [given[name] for name in names]
 
 
-def _row(kind: str, mapping: Mapping[str, Any], names: Sequence[str]) -> list[float]:
-    values = _named(kind, mapping, names)
-    row = [float(values.get(name, 0)) for name in names]
-    if not np.isfinite(row).all():
-        raise UserError("a number is not finite")
-    return row
+def _row(names: Sequence[str], numbers: Mapping[str, float], kind: str) -> list[float]:
+    given = spelled_as(names, numbers, kind)
+    return [given.get(name, 0.0) for name in names]

@@ -2,7 +2,7 @@
 
 import threading
 
-from emotion_module.behavior.mapping import NEUTRAL
+from emotion_module.labels import NEUTRAL_FACE
 from emotion_module.robot.ports import CommandOutput
 
 # A command can be lost, and emotionInterface smiles by itself when its board connects.
@@ -15,7 +15,7 @@ class FaceClient:
 
     def __init__(self, port: CommandOutput) -> None:
         self._port = port
-        self._wanted = (NEUTRAL, False)
+        self._wanted = (NEUTRAL_FACE, False)
         self._sent: tuple[tuple[str, bool], int] | None = None
         self._sent_at = 0.0
         self._sending = threading.Lock()
@@ -37,7 +37,7 @@ class FaceClient:
     def leave_neutral(self) -> None:
         """For a face that is about to be disconnected."""
         with self._sending:
-            self._send(NEUTRAL, self._wanted[1])
+            self._send(NEUTRAL_FACE, self._wanted[1])
         self.send_again()
 
     def flush(self, now: float) -> None:

@@ -6,11 +6,9 @@ from pathlib import Path
 import yarp
 
 from emotion_module.config.ini import read_ini
-from emotion_module.config.resources import CONF
+from emotion_module.config.resolver import CONF, FILE_SETTINGS, as_setting, resolve
 from emotion_module.config.settings import Settings
-from emotion_module.core.model_file import SHIPPED_MODELS
 from emotion_module.errors import UserError
-from emotion_module.robot.commands import FILE_SUFFIXES
 
 DEFAULT_CONTEXT = "emotionModule"
 
@@ -21,22 +19,13 @@ def load_settings(context: str, ini: str, flags: Mapping[str, str]) -> tuple[Set
     finder.setDefaultContext(context)
     finder.configure(["emotion-module"])
 
-    def find(name: str) -> Path | None:
-        found = finder.findFileByName(name)
-        return Path(found) if found and Path(found).is_file() else None
+    def search(name: str) -> str:
+        return finder.findFileByName(name) or name
 
-    path = find(ini) or (CONF / ini if context == DEFAULT_CONTEXT else None)
-    if path is None or not path.is_file():
+    path = resolve("settings file", ini, search=search)
+    if context != DEFAULT_CONTEXT and path.parent == CONF and not finder.findFileByName(ini):
         raise UserError(f"cannot find {ini} in the working directory or the context '{context}'")
-    settings = Settings().changed(read_ini(path)).changed(flags)
-    for key, suffix in FILE_SUFFIXES.items():
-        name = settings.value(key)
-        if key == "model" and name in SHIPPED_MODELS:
-            continue
-        for candidate in (name, name + suffix):
-            beside_ini = path.parent / candidate
-            if found := find(candidate) or (beside_ini if beside_ini.is_file() else None):
-                if found.parent.resolve() != CONF:
-                    settings = settings.changed({key: found})
-                break
-    return settings, [path.parent]
+    settings = Settings(**read_ini(path)).changed(flags)
+    names = {key: settings.value(key) for key in FILE_SETTINGS}
+    files = {k: as_setting(k, n, resolve(k, n, [path.parent], search)) for k, n in names.items()}
+    return settings.changed(files), [path.parent]

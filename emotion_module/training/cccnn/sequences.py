@@ -10,6 +10,7 @@ import torch
 from numpy.random import Generator
 from tqdm import tqdm
 
+from emotion_module.config.resolver import shipped_model
 from emotion_module.config.settings import Settings
 from emotion_module.core.arrays import Image
 from emotion_module.core.timeline import Timeline
@@ -19,6 +20,7 @@ from emotion_module.training.cccnn.networks import DefaultNetwork
 from emotion_module.training.common.pretrain import Aligned
 from emotion_module.vision.crops import Region, crop
 from emotion_module.vision.finder import Finder
+from emotion_module.vision.follower import Follower
 from emotion_module.vision.history import FRAME_SPACING, FRAMES
 from emotion_module.vision.likeness import Likeness
 from emotion_module.vision.pose import Pose
@@ -63,7 +65,8 @@ def encode(
 
 
 def encode_clips(network: DefaultNetwork, inputs: Inputs, samples: list[Sample]) -> list[Clip]:
-    finder, likeness = Finder(Settings.min_face), Likeness()
+    finder = Finder(Follower(shipped_model("follower")), Settings().min_face)
+    likeness = Likeness(shipped_model("likeness"))
     encoded = (
         encode(network, inputs, _followed(s, Tracker(finder, likeness, itertools.count())))
         for s in tqdm(samples, "following")
@@ -75,7 +78,7 @@ def _followed(sample: Sample, tracker: Tracker) -> Iterator[Shot]:
     """Each frame in which the live tracker has a face in clear view."""
     timeline = Timeline()
     for frame, time in sample.open().frames:
-        tracker.update(frame, timeline.advance(time)[0], Settings.max_faces)
+        tracker.update(frame, timeline.advance(time)[0], 1)
         if poses := [t.pose for t in tracker.tracks if t.visible and not t.obscured_for]:
             yield frame, max(poses, key=lambda pose: pose.size), time
 

@@ -1,4 +1,4 @@
-"""Trains the default recogniser: stills first, then motion and the resting baseline."""
+"""Trains the default recogniser: stills first, then motion."""
 
 import json
 from pathlib import Path
@@ -16,7 +16,7 @@ from emotion_module.labels import EMOTIONS
 from emotion_module.pipeline import Pipeline
 from emotion_module.recognizers.cccnn.network import Inputs
 from emotion_module.training.cccnn.networks import DefaultNetwork, StillNetwork
-from emotion_module.training.cccnn.second_stage import MadeUp, fit_baseline, train_motion
+from emotion_module.training.cccnn.second_stage import shaken_stills, train_motion
 from emotion_module.training.cccnn.sequences import Clip, encode_clips
 from emotion_module.training.common.export import export
 from emotion_module.training.common.pretrain import StillPool, plain_faces, pretrain, targets_of
@@ -57,24 +57,28 @@ def train(job: Job) -> None:
     torch.manual_seed(recipe.seed)
     untaught = DefaultNetwork(still).eval()
     clips = encode_clips(untaught, inputs, samples)
-    made_up = MadeUp.draw(
+    made_up = shaken_stills(
         untaught, inputs, pool, recipe.made_up_sequences, np.random.default_rng(recipe.seed)
     )
 
-    stillness = np.zeros((len(faces), *made_up.now.motion.shape[1:]), np.float32)
+    stillness = np.zeros((len(faces), *made_up.motion.shape[1:]), np.float32)
     calibration = {"face": faces.numpy(), "motion": stillness}
 
     def finish(clips: list[Clip], path: Path) -> None:
         torch.manual_seed(recipe.seed)
         rng = np.random.default_rng(recipe.seed)
         network = train_motion(untaught, clips, made_up, recipe.motion_steps, rng)
-        baseline = [part.tolist() for part in fit_baseline(network, clips, made_up)]
-        metadata = job.describe(
-            kind="cccnn", classes=EMOTIONS, baseline=baseline, **inputs._asdict()
-        )
-        examples = {"face": faces[:8], "motion": made_up.now.motion[:8]}
+        metadata = job.describe(kind="cccnn", classes=EMOTIONS, **inputs._asdict())
+        examples = {"face": faces[:8], "motion": made_up.motion[:8]}
         export(network, examples, ["logits", "hidden"], metadata, job.work / "float.onnx")
-        quantise(job.work / "float.onnx", path, INTEGER_LAYERS, calibration, "logits", lambda a: a.argmax(1))
+        quantise(
+            job.work / "float.onnx",
+            path,
+            INTEGER_LAYERS,
+            calibration,
+            "logits",
+            lambda a: a.argmax(1),
+        )
 
     finish(clips, job.output)
     if recipe.cross_validate:

@@ -27,9 +27,10 @@ class BoxTeacher:
 
     def find(self, image_rgb: Image) -> Array:
         """Rows of x, y, width, height, five points and a score; the surest face comes first."""
+        bgr = image_rgb[..., ::-1]
         margin = round(MARGIN * min(image_rgb.shape[:2]))
         padded = cv2.copyMakeBorder(
-            image_rgb[..., ::-1], *[margin] * 4, cv2.BORDER_CONSTANT, value=cv2.mean(image_rgb)
+            bgr, margin, margin, margin, margin, cv2.BORDER_CONSTANT, value=cv2.mean(image_rgb)
         )
         best = np.zeros((0, 15))
         for scale, gamma in VIEWS:

@@ -4,7 +4,6 @@ import math
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
@@ -12,7 +11,8 @@ from torch import nn
 from tqdm import tqdm
 
 from emotion_module.core.files import replacing
-from emotion_module.errors import UserError, unknown_name
+from emotion_module.errors import UserError
+from emotion_module.training.common.muon import Muon
 from emotion_module.training.common.recipe import Recipe
 
 CHECKPOINT_VERSION = 1
@@ -31,28 +31,6 @@ NOT_IN_CHECKPOINT = (
 )
 
 
-class _MatrixMuon(torch.optim.Muon):
-    """PyTorch's Muon takes matrices only, so it is given each filter bank as one."""
-
-    def __init__(self, weights: list[nn.Parameter], recipe: Recipe) -> None:
-        self._pairs = [(weight, self._as_matrix(weight.data)) for weight in weights]
-        super().__init__(
-            [matrix for _, matrix in self._pairs],
-            recipe.learning_rate,
-            recipe.weight_decay,
-            adjust_lr_fn="match_rms_adamw",
-        )
-
-    @staticmethod
-    def _as_matrix(tensor: torch.Tensor) -> torch.Tensor:
-        return tensor.permute(0, 2, 3, 1).flatten(1) if tensor.ndim == 4 else tensor
-
-    def step(self, closure: Any = None) -> Any:
-        for weight, matrix in self._pairs:
-            matrix.grad = None if weight.grad is None else self._as_matrix(weight.grad)
-        super().step()
-
-
 def _optimizers(network: nn.Module, recipe: Recipe) -> list[torch.optim.Optimizer]:
     parameters = [p for p in network.parameters() if p.requires_grad]
     rate = recipe.learning_rate
@@ -60,11 +38,9 @@ def _optimizers(network: nn.Module, recipe: Recipe) -> list[torch.optim.Optimize
         return [torch.optim.SGD(parameters, rate, 0.9, weight_decay=recipe.weight_decay)]
     if recipe.optimizer == "adamw":
         return [torch.optim.AdamW(parameters, rate, weight_decay=recipe.weight_decay, fused=True)]
-    if recipe.optimizer == "muon":
-        inner = [p for p in parameters if p.ndim > 1 and min(p.shape[:2]) >= 16]
-        rest = [p for p in parameters if all(p is not weight for weight in inner)]
-        return [_MatrixMuon(inner, recipe), torch.optim.AdamW(rest, rate, weight_decay=0.0)]
-    raise unknown_name("optimizer", recipe.optimizer, ("muon", "adamw", "momentum"))
+    inner = [p for p in parameters if p.ndim > 1 and min(p.shape[:2]) >= 16]
+    rest = [p for p in parameters if all(p is not weight for weight in inner)]
+    return [Muon(inner, rate, recipe.weight_decay), torch.optim.AdamW(rest, rate, weight_decay=0.0)]
 
 
 def fit(
@@ -110,7 +86,7 @@ def fit(
 
 
 def _identity(recipe: Recipe) -> dict[str, object]:
-    return {key: value for key, value in vars(recipe).items() if key not in NOT_IN_CHECKPOINT}
+    return recipe.model_dump(mode="json", exclude=set(NOT_IN_CHECKPOINT))
 
 
 def _save(
@@ -137,9 +113,9 @@ def _resume(
     if not path.exists():
         return 0
     state = torch.load(path, weights_only=True)
-    if state["version"] != CHECKPOINT_VERSION or any(
-        state["recipe"].get(key) != value for key, value in _identity(recipe).items()
-    ):
+    # Through Recipe, so that a key that was added since has its default.
+    stored = {key: value for key, value in state["recipe"].items() if value != []}
+    if state["version"] != CHECKPOINT_VERSION or _identity(Recipe(**stored)) != _identity(recipe):
         raise UserError(f"{path} comes from another recipe; delete it or choose another --work")
     network.load_state_dict(state["network"])
     for optimizer, saved in zip(optimizers, state["optimizers"], strict=True):

@@ -26,7 +26,7 @@ from emotion_module.training.common.box_teacher import (
 )
 from emotion_module.training.common.pools import Pool
 from emotion_module.training.common.recipe import Job
-from emotion_module.training.common.stills import MAX_TEACHER_DOUBT, TEACHER_FILE
+from emotion_module.training.common.stills import MAX_TEACHER_DOUBT, TEACHER_FILE, is_unlabelled
 from emotion_module.training.common.teacher import Teacher, head_of, pose_of
 from emotion_module.vision.crops import to_grey
 from emotion_module.vision.pose import Pose
@@ -39,6 +39,16 @@ MAX_MESH_YAW = math.radians(50)
 YAW_STRETCH = (0.78, 0, 1.1, 0)
 PROFILE = math.radians(50)
 MAX_FACES = 8
+# Right, down and towards the camera, in face sizes: the means on faces that look straight ahead.
+USUAL_MARKS = np.array(
+    (
+        (-0.21, -0.11, 0.05),
+        (0.21, -0.11, 0.05),
+        (0.0, 0.12, 0.3),
+        (-0.18, 0.33, 0.03),
+        (0.18, 0.33, 0.03),
+    )
+)
 MARK_POINTS = (
     points.RIGHT_EYE,
     points.LEFT_EYE,
@@ -58,6 +68,13 @@ class Portrait:
     masked: bool = False
     held_out: bool = False
     everyone: tuple[Pose, ...] = ()  # whatever else in the photograph may be a face, and this one
+
+
+def with_usual_marks(grey: Image, pose: Pose, yaw: float = 0.0, pitch: float = 0.0) -> Portrait:
+    """For a face that the follower has placed, whose eyes and mouth are where most people's are."""
+    across, down, depth = USUAL_MARKS.T
+    marks = (across * math.cos(yaw) + depth * math.sin(yaw), down - depth * math.sin(pitch))
+    return Portrait(grey, pose, np.array((yaw, pitch)), np.column_stack(marks))
 
 
 class _Labelled(NamedTuple):
@@ -107,7 +124,8 @@ def split_portraits(folders: list[list[Portrait]], job: Job) -> tuple[Pool[Portr
 
 def _photographs(folder: Path) -> Iterator[tuple[Image, bool]]:
     """RGB, and whether each is held out."""
-    if paths := pictures_in(folder):
+    if is_unlabelled(folder):
+        paths = pictures_in(folder)
         return ((image := read_image(path), is_held_out_picture(path, image)) for path in paths)
     samples = open_corpus(folder, "Training").samples
     return (

@@ -9,6 +9,7 @@ from numpy.random import Generator
 from torch.nn import functional
 from tqdm import tqdm
 
+from emotion_module.config.resolver import shipped_model
 from emotion_module.core.arrays import Array
 from emotion_module.errors import UserError
 from emotion_module.labels import EMOTIONS, VALENCE_OF, VALENCES
@@ -39,7 +40,7 @@ class StillPool:
     def load(cls, job: Job) -> "StillPool":
         if not job.recipe.stills:
             raise UserError("the recipe names no 'stills'")
-        follower, training, held_out = Follower(), [], []
+        follower, training, held_out = Follower(shipped_model("follower")), [], []
         for name in job.recipe.stills:
             stills = tqdm(load_stills(job.data / name), f"aligning {name}")
             aligned = [(still, follower.align_crop(still.grey)) for still in stills]

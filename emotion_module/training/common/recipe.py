@@ -1,40 +1,43 @@
 """A YAML recipe: everything that decides what a training run makes."""
 
-import dataclasses
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, get_origin
+from typing import Any, Literal
+
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from emotion_module.core.files import read_yaml
-from emotion_module.errors import UserError, unknown_name
+from emotion_module.core.validation import Checked
+from emotion_module.errors import UserError, naming
 from emotion_module.vision.crops import Region
 
 RECIPE_VERSION = 1
+# Columns, rows, and the width and downward offset in face sizes.
+Window = tuple[PositiveInt, PositiveInt, PositiveFloat, float]
 
 
-@dataclass(frozen=True)
-class Recipe:
+class Recipe(Checked):
     kind: str
     credit: str = ""  # whose data this is; copied into the model
-    seed: int = 0
-    stills: dict[str, float] = field(default_factory=dict)  # folder: its share of each batch
+    seed: NonNegativeInt = 0
+    stills: dict[str, PositiveFloat] = Field(default_factory=dict)  # folder: share of each batch
     masked: str = ""  # the one of `stills` whose people wear masks
     scenes: str = ""  # folders of images without faces, with commas between them
     clips: str = ""  # a labelled folder of videos
     base: str = "default"  # the model that a fine-tuning starts from
-    face_region: list[float] = field(default_factory=list)
-    motion_region: list[float] = field(default_factory=list)
-    width: int = 16  # of the first layer of the follower
-    steps: int = 1000
-    batch: int = 128
-    optimizer: str = "muon"
-    learning_rate: float = 0.002
-    weight_decay: float = 0.0
-    l1: float = 0.0
-    dropout: float = 0.0
+    face_region: Window | None = None
+    motion_region: Window | None = None
+    width: PositiveInt = 16  # of the follower's first layer
+    steps: PositiveInt = 1000
+    batch: PositiveInt = 128
+    optimizer: Literal["muon", "adamw", "momentum"] = "muon"
+    learning_rate: NonNegativeFloat = 0.002
+    weight_decay: NonNegativeFloat = 0.0
+    l1: NonNegativeFloat = 0.0
+    dropout: float = Field(0.0, ge=0, lt=1)
     motion_follows_face: bool = True
-    motion_steps: int = 400
-    made_up_sequences: int = 1500
+    motion_steps: NonNegativeInt = 400
+    made_up_sequences: NonNegativeInt = 1500
     smile_bias: float = 0.0
     cross_validate: bool = False
 
@@ -57,43 +60,17 @@ class Job:
         return self.work.parent / "cache"
 
     def region(self, key: str) -> Region:
-        numbers = getattr(self.recipe, key)
-        if len(numbers) != len(Region._fields) or min(numbers[:3]) <= 0:
-            raise UserError(f"the recipe's '{key}' must be [{', '.join(Region._fields)}]")
-        return Region(int(numbers[0]), int(numbers[1]), *numbers[2:])
+        if numbers := getattr(self.recipe, key):
+            return Region(*numbers)
+        raise UserError(f"the recipe needs a '{key}': [{', '.join(Region._fields)}]")
 
     def describe(self, **metadata: Any) -> dict[str, Any]:
         """The metadata of the model that this job makes."""
-        recipe = dataclasses.asdict(self.recipe)
+        recipe = self.recipe.model_dump(mode="json")
         return {"training_data": recipe.pop("credit"), "recipe": recipe, **metadata}
 
 
 def read_recipe(path: Path) -> Recipe:
-    types: dict[str, Any] = {f.name: f.type for f in dataclasses.fields(Recipe)}
-    values = {}
-    try:
-        for key, value in read_yaml(path, RECIPE_VERSION).items():
-            if key not in types:
-                raise unknown_name("recipe key", key, types)
-            values[key] = _convert(key, value, get_origin(types[key]) or types[key])
-        if "kind" not in values:
-            raise UserError("a recipe needs a 'kind'")
-    except UserError as error:
-        raise UserError(str(error) if str(path) in str(error) else f"{path}: {error}") from None
-    return Recipe(**values)
-
-
-def _convert(key: str, value: Any, kind: type) -> Any:
-    try:
-        if kind is bool:
-            return {True: True, False: False}[value]
-        if kind is dict:
-            return {str(name): float(number) for name, number in value.items()}
-        if kind is list:
-            return [number if isinstance(number, int) else float(number) for number in value]
-        converted = kind(str(value).strip())  # YAML reads 1e-3 as text
-    except (AttributeError, KeyError, TypeError, ValueError):
-        raise UserError(f"'{key}' cannot be {value!r}; it takes a {kind.__name__}") from None
-    if kind is not str and not (key in ("steps", "batch")) <= converted < float("inf"):
-        raise UserError(f"'{key}' cannot be {value!r}; it is too small or not finite")
-    return converted
+    values = read_yaml(path, RECIPE_VERSION)
+    with naming(path):
+        return Recipe(**values)

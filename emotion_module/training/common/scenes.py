@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+import numpy as np
 from numpy.random import Generator
 
 from emotion_module.core.arrays import Image
@@ -38,8 +39,10 @@ def empty_scenes(job: Job) -> list[Scene]:
     """The recipe's `scenes`, less those held out."""
     paths = [path for name in job.recipe.scene_folders for path in pictures_in(job.data / name)]
     images = ((path, read_image(path)) for path in paths)
-    scenes = [Scene(to_grey(image)) for path, image in images if not is_held_out_picture(path, image)]
-    if not scenes:
+    scenes = [
+        Scene(to_grey(image)) for path, image in images if not is_held_out_picture(path, image)
+    ]
+    if job.recipe.scenes and not scenes:
         raise UserError("the recipe's 'scenes' hold no picture to learn from")
     return scenes
 
@@ -50,5 +53,8 @@ def peopled_scenes(portraits: Iterable[Portrait]) -> list[Scene]:
 
 
 def scenery(scenes: list[Scene], rng: Generator) -> list[Image]:
+    """Patches to put behind a head. With no scenes, there is one plain wall."""
+    if not scenes:
+        return [np.full((8, 8), 128, np.uint8)]
     chosen = (scenes[index] for index in rng.integers(len(scenes), size=SCENERY_COUNT))
     return [crop(scene.grey, scene.anywhere(40, rng), SCENERY_REGION) for scene in chosen]

@@ -2,7 +2,6 @@
 
 import functools
 import math
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
@@ -42,12 +41,12 @@ class Staged(NamedTuple):
 
 
 def stage(
-    portrait: Portrait, region: Region, chances: Chances, scenery: Sequence[Image], rng: Generator
+    portrait: Portrait, region: Region, chances: Chances, scenery: list[Image], rng: Generator
 ) -> Staged:
     """`region` is a square without an offset, and `scenery` has patches without faces."""
     side, size = region.columns, region.columns / region.width
     does = Chances(*(rng.random(len(chances)) < chances))
-    image = crop(portrait.grey, portrait.pose, region).astype(np.float32)
+    image: Array = crop(portrait.grey, portrait.pose, region).astype(np.float32)
     marks, head = portrait.marks * size + side / 2, portrait.head
     if does.scenery or does.backlight:
         person = _person_stencil(portrait, region, not does.backlight and rng.random() < 0.5, rng)

@@ -9,9 +9,11 @@ from tqdm import tqdm
 from emotion_module.core.arrays import Array, Image
 from emotion_module.core.files import replacing
 from emotion_module.datasets.corpus import open_corpus
-from emotion_module.datasets.held_out import is_held_out
+from emotion_module.datasets.folder import LABELS_FILE
+from emotion_module.datasets.held_out import is_held_out, is_held_out_picture, pictures_in
 from emotion_module.datasets.sample import Sample
 from emotion_module.labels import EMOTIONS
+from emotion_module.media.images import read_image
 from emotion_module.training.common.teacher import Teacher
 from emotion_module.vision.crops import to_grey
 from emotion_module.vision.follower import rough_pose_of_crop
@@ -30,8 +32,22 @@ class Still:
 
 
 def load_stills(folder: Path) -> list[Still]:
-    """FER+'s Training split, or a labelled folder of crops. Whole people are held out."""
+    """FER+'s Training split, a labelled folder of crops, or a folder of crops with no labels.
+
+    Whole people are held out. With no labels, each picture is a person, and its target all zeros.
+    """
+    if is_unlabelled(folder):
+        no_label = np.zeros(len(EMOTIONS), np.float32)
+        images = ((path, to_grey(read_image(path))) for path in pictures_in(folder))
+        return [
+            Still(grey, no_label, f"{folder.name}/{path.name}", is_held_out_picture(path, grey))
+            for path, grey in images
+        ]
     return [_still(sample) for sample in open_corpus(folder, "Training").samples]
+
+
+def is_unlabelled(folder: Path) -> bool:
+    return folder.is_dir() and not (folder / LABELS_FILE).exists() and bool(pictures_in(folder))
 
 
 def _still(sample: Sample) -> Still:

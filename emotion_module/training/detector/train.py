@@ -75,7 +75,9 @@ def _paste(patch: Image, canvas: Image, face: Pose) -> Image:
     """The canvas, whose middle is the face, fades into the patch at its edges."""
     side = round(face.size * CANVAS.width)
     small = cv2.resize(canvas, (side, side), interpolation=cv2.INTER_AREA)
-    to_patch = Region(side, side, CANVAS.width).to_image(face._replace(x=face.x - 0.5, y=face.y - 0.5))
+    to_patch = Region(side, side, CANVAS.width).to_image(
+        face._replace(x=face.x - 0.5, y=face.y - 0.5)
+    )
     solid = cv2.blur(np.ones((side, side), np.float32), (5, 5), borderType=cv2.BORDER_CONSTANT)
     alpha = cv2.warpAffine(solid, to_patch, (SIDE, SIDE))
     pasted = cv2.warpAffine(small, to_patch, (SIDE, SIDE), borderMode=cv2.BORDER_REPLICATE)

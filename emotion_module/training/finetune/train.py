@@ -7,7 +7,9 @@ import numpy as np
 import onnx
 from onnx import numpy_helper
 
-from emotion_module.core.model_file import ModelFile, find_model
+from emotion_module.behavior.policy import Policy
+from emotion_module.config.resolver import resolve
+from emotion_module.core.model_file import ModelFile
 from emotion_module.datasets.corpus import open_corpus
 from emotion_module.datasets.sample import Sample
 from emotion_module.errors import UserError
@@ -21,6 +23,8 @@ from emotion_module.training.common.onnx_file import save_model
 from emotion_module.training.common.recipe import Job
 
 TRAINING_SHARE = 0.7
+# What is learned must pass the rule's ceiling, or a person's rest could cancel it.
+MARGIN = max(*Policy.silent.ceiling, *Policy.speaking.ceiling)
 
 
 def _save_corrected(base: Path, correction: Correction, job: Job, path: Path) -> None:
@@ -44,7 +48,7 @@ def _as_the_robot_meets_them(model: Path, samples: Sequence[Sample]) -> list[Obs
 
 
 def train(job: Job) -> None:
-    base = find_model(job.recipe.base)
+    base = resolve("model", job.recipe.base)
     samples = open_corpus(job.data / job.recipe.clips, "Training").samples
     observed = list(observe_cold(Pipeline(model=base, baseline=False), samples))
     if len(observed) < len(samples):
@@ -56,7 +60,7 @@ def train(job: Job) -> None:
         observed, TRAINING_SHARE, by_person, np.random.default_rng(job.recipe.seed)
     )
     trial = job.work / "trial.onnx"
-    _save_corrected(base, Correction.fit(learned_from), job, trial)
+    _save_corrected(base, Correction.fit(learned_from, MARGIN), job, trial)
     unseen = [seen.sample for seen in held_out]
     if by_person:
         print(
@@ -73,5 +77,5 @@ def train(job: Job) -> None:
         print(
             "Fine-tuning did not help there; for strangers, keep the model that you started from."
         )
-    _save_corrected(base, Correction.fit(observed), job, job.output)
+    _save_corrected(base, Correction.fit(observed, MARGIN), job, job.output)
     print("The saved model has learned from every file, those held out above included.")

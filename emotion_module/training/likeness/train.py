@@ -6,15 +6,22 @@ from numpy.random import Generator
 from torch import nn
 from torch.nn import functional
 
+from emotion_module.core.arrays import Array
 from emotion_module.errors import UserError
-from emotion_module.training.common.augment import as_batch
+from emotion_module.training.common.augment import as_batch, degrade, jitter
 from emotion_module.training.common.export import export
 from emotion_module.training.common.layers import Residual, convolution
 from emotion_module.training.common.loop import fit
-from emotion_module.training.common.pretrain import StillPool, augmented_face, plain_faces
+from emotion_module.training.common.portraits import with_usual_marks
+from emotion_module.training.common.pretrain import Aligned, StillPool, plain_faces
 from emotion_module.training.common.recipe import Job
+from emotion_module.training.common.scenes import empty_scenes, scenery
+from emotion_module.training.common.staging import Chances, stage
+from emotion_module.vision.crops import Region, crop, standardise_face
 
 DIMENSIONS = 96
+CANVAS = Region(60, 60, 1.5)
+CHANCES = Chances(turn=0.3, glasses=0.3, mask=0.04, obstacle=0.06, scenery=0.4, backlight=0.12)
 SCALE, MARGIN = 20.0, 0.2  # of the large-margin cosine loss
 
 
@@ -50,16 +57,24 @@ def train(job: Job) -> None:
     torch.manual_seed(recipe.seed)
     network = LikenessNetwork(len(number), recipe.dropout)
 
+    backdrops = scenery(empty_scenes(job), np.random.default_rng(recipe.seed))
+
+    def window(face: Aligned, rng: Generator) -> Array:
+        staged = stage(with_usual_marks(face[0].grey, face[1]), CANVAS, CHANCES, backdrops, rng)
+        seen = crop(staged.canvas, jitter(staged.pose, rng, 0.025, 0.05, 0.06), region)
+        return standardise_face(degrade(seen, rng, hands=0))
+
     def batch_loss(rng: Generator) -> torch.Tensor:
         drawn = pool.draw(recipe.batch, rng)
-        faces = as_batch([augmented_face(still, pose, region, rng) for still, pose in drawn])
+        faces = as_batch([window(face, rng) for face in drawn])
         people = torch.tensor([number[str(still.subject)] for still, _ in drawn])
         cosines = network(faces) @ functional.normalize(network.centres.view(-1, DIMENSIONS)).T
         margins = torch.zeros(cosines.shape).scatter_(1, people[:, None], MARGIN)
         return functional.cross_entropy(SCALE * (cosines.float() - margins), people)
 
-    faces = plain_faces(pool.held_out, region)
-    names = np.array([still.subject for still, _ in pool.held_out])
+    unseen = pool.held_out[:600]
+    faces = plain_faces(unseen, region)
+    names = np.array([still.subject for still, _ in unseen])
     pairs = np.triu_indices(len(names), 1)
     same = names[pairs[0]] == names[pairs[1]]
 

@@ -7,10 +7,12 @@ import torch
 import yaml
 from tqdm import tqdm
 
+from emotion_module.config.resolver import shipped_model
 from emotion_module.core.arrays import Array
 from emotion_module.core.files import replacing
 from emotion_module.labels import ACTION_UNITS, EMOTIONS, VALENCE_OF
 from emotion_module.recognizers.facs import recognizer
+from emotion_module.recognizers.facs.dynamics import A, E, F
 from emotion_module.recognizers.facs.measures import Measurer
 from emotion_module.recognizers.facs.unit_table import FACS_EMOTIONS, TABLE_VERSION, UnitTable
 from emotion_module.training.common.pretrain import StillPool
@@ -31,6 +33,15 @@ HEADER = """\
 # How measures make action units, and units make emotions. docs/action-units.md explains each key.
 # Made by 'emotion-module train units'. To change it, edit a copy and name that with --units.
 """
+
+
+def _held(drive: Any) -> Any:
+    """Where a competing layer settles under a constant drive, without its weak feedback."""
+    return drive / (A + drive)
+
+
+def _habituated(inputs: Array) -> Array:
+    return inputs * E / (E + F * inputs)
 
 
 def _signs(measures: str) -> dict[str, int]:
@@ -108,10 +119,8 @@ def _fit_prototypes(units: Array, votes: Array, steps: int) -> dict[str, dict[st
     targets[:, 0] *= NEUTRAL_WEIGHT
     optimizer = torch.optim.Adam([sizes], 0.01)
     for _ in range(steps):
-        evidence: Any = (inputs @ (signs * sizes).T).clamp(min=0)
-        strengths = (
-            torch.as_tensor(recognizer.held(evidence)) / NEUTRAL_LEVEL
-        ) ** recognizer.SHARPNESS
+        evidence = (inputs @ (signs * sizes).T).clamp(min=0)
+        strengths = (_held(evidence) / NEUTRAL_LEVEL) ** recognizer.SHARPNESS
         strengths = torch.nn.functional.pad(strengths, (1, 0), value=1.0)
         probabilities = strengths / strengths.sum(dim=1, keepdim=True)
         loss = (
@@ -130,7 +139,7 @@ def _fit_prototypes(units: Array, votes: Array, steps: int) -> dict[str, dict[st
 
 
 def train(job: Job) -> None:
-    pool, measurer = StillPool.load(job), Measurer()
+    pool, measurer = StillPool.load(job), Measurer(shipped_model("shape"))
     stills = [aligned for corpus in pool.training for aligned in corpus]
     in_first = np.arange(len(stills)) < len(pool.training[0])
     measured = [
@@ -164,10 +173,8 @@ def train(job: Job) -> None:
     }
     table = UnitTable.from_mapping(content, measurer.names)
     sums = np.array([table.sums(measures, fit.turn) for fit, measures in measured])
-    active = recognizer.activations(table, sums, recognizer.STRANGER_MARGIN)
-    content["prototypes"] = _fit_prototypes(
-        recognizer.held(recognizer.habituated(active)), votes, job.recipe.steps
-    )
+    active = recognizer.activations(table, sums)
+    content["prototypes"] = _fit_prototypes(_held(_habituated(active)), votes, job.recipe.steps)
     text = yaml.safe_dump(
         {"version": TABLE_VERSION, **content}, sort_keys=False, default_flow_style=None, width=96
     )

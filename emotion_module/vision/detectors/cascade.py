@@ -1,4 +1,4 @@
-"""Viola-Jones."""
+"""OpenCV's Viola-Jones cascade."""
 
 import sys
 from pathlib import Path
@@ -27,7 +27,7 @@ def find_cascade() -> Path:
     raise UserError(f"OpenCV {cv2.__version__} has no {CASCADE_FILE}; install OpenCV 4")
 
 
-class Detector:
+class Cascade:
     def __init__(self) -> None:
         self._cascade = cv2.CascadeClassifier(str(find_cascade()))
 

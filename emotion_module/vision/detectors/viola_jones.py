@@ -11,7 +11,7 @@ import numpy as np
 
 from emotion_module.core.arrays import Image
 from emotion_module.vision.crops import Region, crop, halve, to_grey
-from emotion_module.vision.detectors.cascade import WINDOW, Detector
+from emotion_module.vision.detectors.cascade import WINDOW, Cascade
 from emotion_module.vision.pose import Pose
 
 REFERENCE_WIDTH, REFERENCE_HEIGHT = 320, 240
@@ -28,6 +28,7 @@ THUMBNAIL = (40, 30)
 PASSES_OVER_A_CHANGE = 2
 # Even a band that looks the same is searched this often; an odd number meets every phase.
 REFRESH_PASSES = 7
+MIN_SUPPORT = 2  # windows that must pass the cascade around a face
 
 
 @dataclass
@@ -68,11 +69,29 @@ def _plan(shape: tuple[int, ...], smallest: float) -> list[_Band]:
     return bands[::-1]
 
 
-class Search:
+class ViolaJones:
+    """`patience` stretches its passes, for when another detector does most of the finding."""
+
+    def __init__(self, patience: float = 1.0) -> None:
+        self._cascade = Cascade()
+        self.pass_seconds = (0.18 * patience, 1.5 * patience)
+
+    def in_still(self, image: Image, smallest: float) -> Iterator[Pose]:
+        """A lone image gets at once every pass that a stream would get in time."""
+        return self.new_search(image.shape, smallest).every_phase(image)
+
+    def new_search(self, shape: tuple[int, ...], smallest: float) -> "BandSearch":
+        return BandSearch(self._cascade, shape, smallest)
+
+    def supports(self, image: Image, pose: Pose) -> bool:
+        return self._cascade.support(image, pose) >= MIN_SUPPORT
+
+
+class BandSearch:
     """Serves frames of one size. It works on a grey copy, halved while the smallest face allows."""
 
-    def __init__(self, detector: Detector, shape: tuple[int, ...], smallest: float) -> None:
-        self._detector = detector
+    def __init__(self, cascade: Cascade, shape: tuple[int, ...], smallest: float) -> None:
+        self._cascade = cascade
         self._halvings = max(int(math.log2(smallest / (1.2 * WINDOW))), 0)
         self._scale = 2**self._halvings
         self._bands = _plan(
@@ -81,7 +100,7 @@ class Search:
         self._next = 0
         self._credit = 0.0
 
-    def upright_pass(self, frame: Image) -> Iterator[Pose]:
+    def first_look(self, frame: Image) -> Iterator[Pose]:
         if upright := [band for band in self._bands if not band.tilted]:
             grey = self._reduced(frame)
             thumbnail = _thumbnail(grey)
@@ -136,7 +155,7 @@ class Search:
         centre = Pose((left + right) / 2, (band.top + band.bottom) / 2, size, roll)
         window = crop(grey, centre, Region(columns, rows, columns / WINDOW))
         centre = Pose(self._scale * centre.x, self._scale * centre.y, self._scale * size, roll)
-        for x, y, _, _ in self._detector.at_window_size(window):
+        for x, y, _, _ in self._cascade.at_window_size(window):
             yield centre.moved((x - columns / 2) / WINDOW, (y - rows / 2) / WINDOW)
 
 

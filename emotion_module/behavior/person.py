@@ -1,0 +1,90 @@
+"""All that is known of one person, and what their face is taken to say."""
+
+import math
+from collections import deque
+from typing import NamedTuple
+
+from emotion_module.behavior.policy import Policy
+from emotion_module.behavior.rest import Rest
+from emotion_module.behavior.signs import NO_REST, folded, probabilities, signs_of
+from emotion_module.behavior.steadier import Steadier, confident_label, emotion_behind
+from emotion_module.core.timeline import Moment
+from emotion_module.results import Reading
+
+
+class Sight(NamedTuple):
+    """One face in one frame."""
+
+    id: int
+    size: float  # in any unit; the larger face is the nearer
+    reading: Reading
+    mouth_moves: bool = False
+    obscured: bool = False  # something is passing before it, or it may be someone else's
+    readable: bool = True
+    facing: bool = True
+
+
+class Verdict(NamedTuple):
+    reading: Reading  # with the person's thresholds folded in
+    label: str = "neutral"
+    emotion: str | None = None
+    speaking: bool = False
+
+
+def judge_still(sight: Sight, policy: Policy) -> Verdict:
+    """With no rest to compare it with, a lone face keeps the recogniser's own probabilities."""
+    reading = sight.reading
+    label = confident_label(reading.valence, policy.confidence) if sight.readable else "neutral"
+    return Verdict(reading, label, emotion_behind(label, reading.emotions))
+
+
+class Person:
+    def __init__(self, sight: Sight, moment: Moment, policy: Policy) -> None:
+        self.rest = Rest()
+        self._arrive(sight, moment, policy)
+
+    def _arrive(self, sight: Sight, moment: Moment, policy: Policy) -> None:
+        self._arrived = self._last_seen = moment.now
+        self._last_clear = -math.inf
+        self._steadier = Steadier(policy)
+        self._mouth_moves: deque[bool] = deque()
+        self.verdict = Verdict(sight.reading)
+
+    def see(self, sight: Sight, moment: Moment, policy: Policy, only_frame: bool) -> Verdict:
+        """With `only_frame`, no more frames may come, so this one must be enough."""
+        now, period = moment
+        if now - self._last_seen - period > policy.linger:  # their last label is out of date
+            self._arrive(sight, moment, policy)
+        self._last_seen = now
+        if sight.readable and not sight.obscured:
+            self._last_clear = now
+        in_grace = 0 < now - self._last_clear < policy.grace
+        can_read = sight.readable and not in_grace
+        speaking = self._is_speaking(sight.mouth_moves and can_read, period, policy)
+        is_new = now - self._arrived < policy.newcomer
+        strictness = policy.speaking if speaking or is_new else policy.silent
+        steadier, reading = self._steadier, sight.reading
+        if can_read:
+            signs = signs_of(reading)
+            self.rest.learn(signs, period, policy)
+            limits = self.rest.thresholds(strictness, policy) if policy.baseline else NO_REST
+            thresholds = steadier.eased(limits, policy)
+            if policy.baseline:
+                reading = folded(reading, probabilities(signs, thresholds))
+            steadier.add(signs, as_if_always=only_frame)
+            steadier.smooth(reading.emotions or {}, period, policy)
+        else:
+            reading = self.verdict.reading if in_grace else folded(reading, [0.0, 0.0, 0.0])
+            thresholds = list(NO_REST)
+            steadier.add_vote(steadier.label if in_grace else "neutral")
+        steadier.decide(thresholds, strictness.window, moment, policy)
+        emotion = steadier.emotion or emotion_behind(steadier.label, reading.emotions)
+        self.verdict = Verdict(reading, steadier.label, emotion, speaking)
+        return self.verdict
+
+    def _is_speaking(self, mouth_moves: bool, period: float, policy: Policy) -> bool:
+        frames = max(round(policy.speech_span / period), 1)
+        self._mouth_moves.append(mouth_moves)
+        while len(self._mouth_moves) > frames:
+            self._mouth_moves.popleft()
+        return self._mouth_moves.count(True) > max(policy.speech_share * frames, 1)

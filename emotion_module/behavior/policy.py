@@ -1,0 +1,53 @@
+"""Every number that shapes the robot's behaviour."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Signs(NamedTuple):
+    """A number for each thing that a face can show, in log-odds."""
+
+    happiness: float
+    surprise: float
+    negative: float
+
+
+class Strictness(NamedTuple):
+    """A sign counts once it has passed clip(rest + rise, floor, ceiling) for most of `window`."""
+
+    window: float  # seconds; longer than the shapes that it must ignore
+    rise: Signs  # above the person's rest; more than noise and a change of view give
+    floor: Signs  # so that a tiny probability is never amplified into a label
+    ceiling: Signs  # so that a plain expression is never taken for rest, however long it is held
+
+
+SILENT = Strictness(0.25, Signs(3.3, 4, 3), Signs(-4, 0, -1), Signs(1.2, 1.2, 1.2))
+# Speech makes the shapes of smiles, surprise and anger, each for about a syllable.
+SPEAKING = Strictness(0.8, Signs(4, 4, 2.5), Signs(0, 0, -1), Signs(1.5, 1.2, 1.2))
+
+
+@dataclass(frozen=True)
+class Policy:
+    # The user's settings of the same names.
+    baseline: bool = True
+    confidence: float = 0.55
+    linger: float = 1.2
+
+    silent: Strictness = SILENT
+    speaking: Strictness = SPEAKING
+    # Seconds for which a newcomer is treated as speaking: neither rest nor speech is known yet.
+    newcomer: float = 1.0
+    # Of evidence and of rest. Low, so that evidence must last and rest ignores expressions.
+    percentile: float = 0.3
+    rest_span: float = 30.0  # seconds; a wrong rest is gone after 70% of this
+    let_go: float = 1.0  # log-odds by which a shown sign's threshold drops, against flicker
+    calibration: float = 1.5  # seconds that `calibrate` takes as rest
+
+    speech_span: float = 1.5  # seconds; bridges the pauses between words
+    speech_share: float = 0.25  # of them, the mouth must move; the start of a smile is shorter
+
+    grace: float = 1.5  # seconds for which a label outlasts a passing hand
+    hold: float = 0.5  # seconds; a briefer expression looks like a fault
+    neutral_hold: float = 0.3  # seconds; the same, for the gap between two expressions
+    emotion_smoothing: float = 0.3  # seconds, for the basic emotion behind a label
+    emotion_margin: float = 1.5  # times more probable that a rival basic emotion must be

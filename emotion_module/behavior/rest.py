@@ -1,0 +1,55 @@
+"""A person's resting face, and the thresholds that follow from it."""
+
+import math
+
+from emotion_module.behavior.policy import Policy, Signs, Strictness
+from emotion_module.core.filters import Percentiles
+
+
+def _unsuppressed(signs: Signs, floor: Signs) -> Signs:
+    """Even a polite smile hides how stern a face is at rest, and a frown how cheerful.
+
+    What is hidden counts as high, so that relaxing is never a rise.
+    """
+    happiness, surprise, negative = signs
+    return Signs(
+        math.inf if negative > floor.negative else happiness,
+        surprise,
+        math.inf if happiness > floor.happiness else negative,
+    )
+
+
+class Rest:
+    """A low percentile of each sign over the last `rest_span` seconds, whatever the robot shows."""
+
+    def __init__(self) -> None:
+        self._signs = [Percentiles() for _ in Signs._fields]
+        self._calibrated_for: float | None = None  # seconds, if this rest was asked for
+
+    @classmethod
+    def on_demand(cls) -> "Rest":
+        """Takes the coming moments as rest, whatever they show, and then keeps it."""
+        rest = cls()
+        rest._calibrated_for = 0.0
+        return rest
+
+    def learn(self, signs: Signs, period: float, policy: Policy) -> None:
+        if self._calibrated_for is None:
+            signs = _unsuppressed(signs, policy.silent.floor)
+        elif self._calibrated_for < policy.calibration:
+            self._calibrated_for += period
+        else:
+            return
+        keep = max(round(policy.rest_span / period), 1)
+        for history, value in zip(self._signs, signs, strict=True):
+            history.add(value, keep)
+
+    def thresholds(self, strictness: Strictness, policy: Policy) -> list[float]:
+        _, *limits = strictness
+        thresholds = []
+        for history, rise, floor, ceiling in zip(self._signs, *limits, strict=True):
+            rest = history.at(policy.percentile)
+            if self._calibrated_for is not None:  # the user has said that this is no expression
+                ceiling = max(ceiling, rest + 2 * policy.let_go)
+            thresholds.append(min(max(rest + rise, floor), ceiling))
+        return thresholds

@@ -1,0 +1,91 @@
+"""What users stored with a release still works. That release's own code writes the files."""
+
+import io
+import subprocess
+import sys
+import tarfile
+
+import pytest
+from support import ROOT, missing
+
+from emotion_module import Pipeline, Settings
+from emotion_module.config.ini import read_ini
+from emotion_module.lab.trial_log import Trial, append_trial, read_trials
+from emotion_module.media.sources import open_source
+from emotion_module.training.common.recipe import read_recipe
+
+RELEASE = "2f06ee3"
+
+
+@pytest.fixture(scope="module")
+def release(tmp_path_factory):
+    parts = ("emotion_module", "models", "app")
+    try:
+        archive = subprocess.check_output(["git", "-C", ROOT, "archive", RELEASE, *parts])
+    except (OSError, subprocess.CalledProcessError):
+        missing("history", f"git cannot find the release {RELEASE} here")
+    folder = tmp_path_factory.mktemp("release")
+    with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
+        tar.extractall(folder, filter="data")
+    return folder
+
+
+def run_released(release, *words):
+    subprocess.run([sys.executable, *map(str, words)], cwd=release, check=True, capture_output=True)
+
+
+def test_a_fine_tuned_model(release, data, woman, tmp_path):
+    clips = {"01": "neutral", "03": "sad"}  # taught wrongly on purpose, so that it shows
+    rows = [f"{data}/javanese/06-0{n}-{k}_01.mp4,{v}" for n in "123" for k, v in clips.items()]
+    (tmp_path / "labels.csv").write_text("\n".join(["file,label", *rows]))
+    model = tmp_path / "ours.onnx"
+    train = ("train", "finetune", "--data", tmp_path, "--work", tmp_path / "w", "--output", model)
+    run_released(release, "-m", "emotion_module", *train)
+
+    def longest_shown(pipeline):
+        for start, take in ((0, "01"), (4, "03")):  # at rest first
+            frames = open_source(data / "javanese" / f"06-04-{take}_01.mp4").frames
+            shown = [pipeline.process(frame, start + time).expression for frame, time in frames]
+        return max(shown, key=shown.count)
+
+    assert longest_shown(Pipeline(model=model)) == "ang" != longest_shown(Pipeline())
+    assert (
+        Pipeline(model=model, recognizer="both").process_still(woman["sad"]).faces[0].action_units
+    )
+
+
+@pytest.mark.parametrize("name", ("default", "paper"))
+def test_its_shipped_recognisers(release, woman, name):
+    pipeline = Pipeline(model=release / "models" / f"{name}.onnx")
+    assert pipeline.process(woman["smiling"], 0).expression == "hap"
+
+
+def test_its_settings_mappings_and_unit_table(release, woman):
+    conf = release / "app" / "conf"
+    assert Settings(**read_ini(conf / "emotionModule.ini")) == Settings()
+    for name, shown in (("paper", "ang"), ("mirror", "sad")):
+        pipeline = Pipeline(mapping=conf / f"{name}.yaml")
+        assert pipeline.process_still(woman["sad"]).expression == shown
+    pipeline = Pipeline(recognizer="facs", units=conf / "action_units.yaml")
+    result = pipeline.process_still(woman["smiling"])
+    assert result.expression == "hap" and result.faces[0].action_units["AU12"] > 0.3
+
+
+def test_its_recipes(release):
+    paths = list((release / "models" / "recipes").iterdir())
+    assert {read_recipe(path).kind for path in paths} >= {"cccnn", "follower", "finetune"}
+
+
+def test_its_experiment_log_is_read_and_added_to(release, cli, tmp_path):
+    log, first = tmp_path / "trials.csv", Trial("=ann", "1", "positive", "positive", 0.4)
+    code = f"from emotion_module.lab.trial_log import *; append_trial(Path({str(log)!r}), {first})"
+    run_released(release, "-c", code)
+    second = Trial("bob", "1", "neutral", "no face", None)
+    append_trial(log, second)
+    assert read_trials(log) == [first, second] and "50.0%" in cli("experiment", log)[1]
+
+
+def test_training_both_says_that_it_is_gone(release, cli):
+    for recipe in ("both", release / "models" / "recipes" / "both.yaml"):
+        status, _, messages = cli("train", recipe)
+        assert status == 1 and "nothing to train any more" in messages
