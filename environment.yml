@@ -26,4 +26,5 @@ dependencies:
   - setuptools
   - types-pyyaml
   - pip:
+      - ai-edge-litert
       - import-linter

@@ -7,13 +7,16 @@ The corpora are looked for in $EMOTION_MODULE_DATA.
 """
 
 import sys
-from itertools import pairwise
-from statistics import fmean
 
-from hard_scenes import CASES, DATA, LIGHT_POSE_AND_GLASSES, PEOPLE, mistakes
+from hard_scenes import CASES, DATA, FPS, LIGHT_POSE_AND_GLASSES, PEOPLE, mistakes
 
 from emotion_module import Pipeline
+from emotion_module.config.resolver import resolve
 from emotion_module.datasets.folder import read_folder
+from emotion_module.evaluation.false_reactions import false_reactions
+from emotion_module.evaluation.observe import observe_cold
+from emotion_module.evaluation.report import describe_false_reactions
+from emotion_module.training.common.recipe import read_recipe
 
 HELD_SECONDS, HELD_FPS = 40, 15
 
@@ -23,40 +26,20 @@ def play(pipeline, frames):
     return [pipeline.process(frame, time) for frame, time in frames]
 
 
-def calm_talk(pipeline, only=None):
-    """By person: the shares of time not neutral, angry and speaking, and changes a minute."""
-    clips = {}
-    for sample in read_folder(DATA / "calm-talk"):
-        if only is None or only(sample):
-            source = sample.open()
-            clips.setdefault(sample.subject, []).append((play(pipeline, source.frames), source.fps))
-    figures = {}
-    for person, own in clips.items():
-        results = [result for clip, _ in own for result in clip]
-        shown = [["neu", *(result.expression for result in clip)] for clip, _ in own]
-        starts = sum(before != after != "neu" for clip in shown for before, after in pairwise(clip))
-        figures[person] = (
-            fmean(result.expression != "neu" for result in results),
-            fmean(result.expression == "ang" for result in results),
-            fmean(any(face.speaking for face in result.faces) for result in results),
-            60 * starts / sum(len(clip) / fps for clip, fps in own),
-        )
-    return figures
-
-
 def print_talk(pipeline):
-    figures = calm_talk(pipeline)
-    figures[f"mean of {len(figures)} people"] = [*map(fmean, zip(*figures.values(), strict=True))]
-    print(f"{'':<22}not neutral  angry  speaking  false changes a minute")
-    for person, (reacting, angry, speaking, changes) in figures.items():
-        print(f"{person:<22}{reacting:11.1%}{angry:7.1%}{speaking:10.0%}{changes:8.1f}")
+    observed = list(observe_cold(pipeline, read_folder(DATA / "calm-talk")))
+    print(describe_false_reactions(false_reactions(observed)))
+    people = read_recipe(resolve("recipe", "default")).held_out_people
+    print("Only the people whom the default model never learned expressions from:")
+    unseen = [seen for seen in observed if seen.sample.subject in people]
+    print(describe_false_reactions(false_reactions(unseen)))
 
 
-def score(pipeline, case, people=PEOPLE):
+def score(pipeline, case, people=PEOPLE, fps=FPS):
     """Each mistake, and the people on whom it was made."""
     found = {}
     for who in people:
-        for mistake in mistakes(case, play(pipeline, CASES[case](who)())):
+        for mistake in mistakes(case, play(pipeline, CASES[case](who)(fps=fps)), fps):
             found.setdefault(mistake, []).append(who)
     return found
 

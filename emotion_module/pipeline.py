@@ -22,13 +22,14 @@ from emotion_module.recognizers.cccnn.recognizer import CccnnRecognizer
 from emotion_module.recognizers.facs.recognizer import FacsRecognizer
 from emotion_module.recognizers.protocol import FaceReader, Recognizer
 from emotion_module.results import Face, Result
+from emotion_module.vision.detectors import DETECTORS
 from emotion_module.vision.finder import Finder
-from emotion_module.vision.follower import Follower
+from emotion_module.vision.follower import Follower, Sighting
 from emotion_module.vision.likeness import Likeness
 from emotion_module.vision.mouth import MouthWatcher
-from emotion_module.vision.pose import Pose
 from emotion_module.vision.track import Track
-from emotion_module.vision.tracker import Tracker
+from emotion_module.vision.view import View
+from emotion_module.vision.watcher import Watcher
 
 MAX_FRAME_SIDE = 10_000
 # How the file that each setting names is opened, and which of them each recogniser reads.
@@ -47,19 +48,19 @@ class Pipeline:
         # OpenCV's pool spends more on waking and spinning than these small images take.
         cv2.setNumThreads(1)
         settings = (settings or Settings()).changed(values)
-        self._finder = Finder(Follower(shipped_model("follower")), settings.min_face)
+        self._follower = Follower(shipped_model("follower"))
         self._likeness = Likeness(shipped_model("likeness"))
         self._ids = itertools.count(1)
         self._opened: dict[str, Any] = {}
         named = [key for key in OPENERS if settings.value(key) != Settings().value(key)]
-        self._adopt(settings, ["recognizer", "mapping", *named])
+        self._adopt(settings, ["recognizer", "detector", "mapping", *named])
         self.reset()
 
     def reset(self, keep_counting: bool = False) -> None:
         """Forgets everyone, and their resting faces. Ids start again at 1 unless told not to."""
         if not keep_counting:
             self._ids = itertools.count(1)
-        self._tracker = Tracker(self._finder, self._likeness, self._ids)
+        self._watcher = Watcher(self._finder, self._likeness, self._ids)
         self._decider = Decider(self._policy, self._opened["mapping"])
         self._timeline = Timeline()
         self._readers: dict[int, tuple[FaceReader, MouthWatcher]] = {}
@@ -68,6 +69,7 @@ class Pipeline:
         """Changes settings between frames. After an error, nothing has changed."""
         settings, keys = self.settings.changed(values), set(map(canonical_key, values))
         self._adopt(settings, keys)
+        self._watcher.finder = self._finder
         self._decider.policy, self._decider.mapping = self._policy, self._opened["mapping"]
         if keys & {"recognizer", *PARTS_OF[settings.recognizer]}:
             self._readers.clear()
@@ -81,25 +83,26 @@ class Pipeline:
         """The next frame of a stream: uint8, HxWx3 or HxW, with its time in seconds."""
         _check_frame(frame_rgb)
         moment = self._timeline.advance(time)
-        self._tracker.update(frame_rgb, moment.now, self.settings.max_faces)
-        remembered = {track.id for track in self._tracker.tracks}
+        self._watcher.update(frame_rgb, moment, self.settings.max_faces, self.settings.memory)
+        tracker = self._watcher.tracker
+        remembered = {track.id for track in tracker.tracks}
+        replaced = [track.id for track in tracker.tracks if track.is_replaced]
         self._readers = {i: readers for i, readers in self._readers.items() if i in remembered}
-        tracks = [track for track in self._tracker.tracks if track.visible]
-        sights = [self._sight(frame_rgb, track, moment.now) for track in tracks]
-        boxes = [track.pose.box(frame_rgb.shape) for track in tracks]
-        return _result(sights, boxes, self._decider.decide(sights, remembered, moment))
+        sights = [self._sight(frame_rgb, track, moment.now) for track in tracker.visible]
+        places = [(track.pose.box(frame_rgb.shape), track.view) for track in tracker.visible]
+        return _result(sights, places, self._decider.decide(sights, remembered, moment, replaced))
 
     def process_still(self, image_rgb: Image, cropped: bool = False) -> Result:
         """A lone image, apart from any stream. With `cropped`, the whole image is one face."""
         _check_frame(image_rgb)
         height, width = image_rgb.shape[:2]
-        poses = self._poses_in_still(image_rgb, cropped)
-        sights = [
-            Sight(identity, pose.size, self._recognizer.new_reader().read(image_rgb, pose, 0.0))
-            for identity, pose in enumerate(poses, 1)
-        ]
-        boxes = [(0, 0, width, height) if cropped else pose.box(image_rgb.shape) for pose in poses]
-        return _result(sights, boxes, self._decider.decide_still(sights))
+        sights, places = [], []
+        for identity, sighting in enumerate(self._in_still(image_rgb, cropped), 1):
+            pose, view = sighting.pose, View(sighting, image_rgb.shape)
+            reading = self._recognizer.new_reader().read(image_rgb, pose, 0.0)
+            sights.append(Sight(identity, pose.size, reading, readable=view.readable))
+            places.append(((0, 0, width, height) if cropped else pose.box(image_rgb.shape), view))
+        return _result(sights, places, self._decider.decide_still(sights))
 
     def _adopt(self, settings: Settings, changed: Collection[str]) -> None:
         """A file that is named is opened at once, used or not, so that a bad one is refused."""
@@ -110,23 +113,30 @@ class Pipeline:
         self._recognizer: Recognizer = BothRecognizer(*chosen) if len(chosen) > 1 else chosen[0]
         if "units" in parts:
             self._opened["units"].tune(settings.gains, settings.time_scale)
-        self._finder.set_min_face(settings.min_face)
-        self._policy = Policy(settings.baseline, settings.confidence, settings.linger)
+        if "detector" in changed or "min_face" in changed:
+            detectors = DETECTORS[settings.detector](shipped_model("detector"))
+            self._finder = Finder(detectors, self._follower, settings.min_face)
+        self._policy = Policy(
+            settings.baseline, settings.confidence, settings.linger, settings.attention
+        )
         self.settings = settings
 
-    def _poses_in_still(self, image: Image, cropped: bool) -> list[Pose]:
+    def _in_still(self, image: Image, cropped: bool) -> list[Sighting]:
         """Largest first."""
         if cropped:
-            return [self._finder.follower.align_crop(image)]
+            return [self._follower.align_crop(image)]
         found = itertools.islice(self._finder.in_still(image), self.settings.max_faces)
-        return sorted(found, key=lambda pose: -pose.size)
+        return sorted(found, key=lambda sighting: -sighting.pose.size)
 
     def _sight(self, frame: Image, track: Track, now: float) -> Sight:
         if track.id not in self._readers:
             self._readers[track.id] = self._recognizer.new_reader(), MouthWatcher()
-        (reader, mouth), pose = self._readers[track.id], track.pose
-        reading, moves = reader.read(frame, pose, now), mouth.moves(frame, pose, now)
-        return Sight(track.id, pose.size, reading, moves, track.obscured_for > 0)
+        (reader, mouth), pose, view = self._readers[track.id], track.pose, track.view
+        reading = reader.read(frame, pose, now)
+        moves = mouth.moves(frame, pose, now) if reading.speech is None else reading.speech > 0.5
+        return Sight(
+            track.id, pose.size, reading, moves, track.obscured, view.readable, view.facing
+        )
 
 
 def _check_frame(frame: Image) -> None:
@@ -139,19 +149,23 @@ def _check_frame(frame: Image) -> None:
         raise UserError(f"a frame's sides must be 1 to {MAX_FRAME_SIDE} px, not {width}x{height}")
 
 
-def _result(sights: list[Sight], boxes: list[Box], decision: Decision) -> Result:
+def _result(sights: list[Sight], places: list[tuple[Box, View]], decision: Decision) -> Result:
     faces = [
         Face(
             *(reading.valence, reading.emotions, reading.action_units, reading.landmarks),
             features=reading.features,
+            smile=reading.smile if sight.readable else 0.0,
             id=sight.id,
             box=box,
             label=label,
             emotion=emotion,
             speaking=speaking,
+            head=view.head,
+            facing=view.facing,
+            readable=view.readable,
         )
-        for sight, box, (reading, label, emotion, speaking) in zip(
-            sights, boxes, decision.verdicts, strict=True
+        for sight, (box, view), (reading, label, emotion, speaking) in zip(
+            sights, places, decision.verdicts, strict=True
         )
     ]
     return Result(faces, decision.attended, decision.expression)

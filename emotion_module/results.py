@@ -19,6 +19,9 @@ class Reading:
     landmarks: list[list[float]] | None = None
     # What the last layer sees, for fitting a new one.
     features: Array | None = field(default=None, repr=False, compare=False)
+    smile: float = 0.0  # its strength, 0..1
+    # That the mouth moves as in speech right now, from a recogniser that can tell.
+    speech: float | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -28,6 +31,9 @@ class Face(Reading):
     label: str  # the steadied valence
     emotion: str | None = None  # the steadied basic emotion behind it
     speaking: bool = False
+    head: dict[str, float] = field(default_factory=dict)  # yaw, pitch and roll, in degrees
+    facing: bool = True
+    readable: bool = True
 
     def to_dict(self) -> dict[str, Any]:
         record: dict[str, Any] = {"id": self.id, "box": list(self.box), "label": self.label}
@@ -36,7 +42,14 @@ class Face(Reading):
                 record[key] = {name: round(value, DECIMALS) for name, value in values.items()}
         if self.landmarks:
             record["landmarks"] = self.landmarks
-        return record | {"emotion": self.emotion, "speaking": self.speaking}
+        return record | {
+            "emotion": self.emotion,
+            "speaking": self.speaking,
+            "smile": round(self.smile, DECIMALS),
+            "head": {name: round(degrees, 1) for name, degrees in self.head.items()},
+            "facing": self.facing,
+            "readable": self.readable,
+        }
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,15 +1,19 @@
+import io
 import os
+import subprocess
+import tarfile
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
-from support import DATA, missing
+from support import DATA, ROOT, missing
 
 from emotion_module.errors import UserError
 from emotion_module.robot.yarp.bindings import has_yarp
 
 os.environ["YARP_QUIET"] = "1"
+RELEASE = "2f06ee3"  # its own code writes the files that must still open
 HAS_YARP = has_yarp()
 
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
@@ -52,6 +56,19 @@ def london(data):
         (read_image(path), read_image(path.with_name(path.name.replace("_03", "_08"))))
         for path in sorted((data / "london").glob("*_03.jpg"))
     ]
+
+
+@pytest.fixture(scope="session")
+def release(tmp_path_factory):
+    parts = ("emotion_module", "models", "app")
+    try:
+        archive = subprocess.check_output(["git", "-C", ROOT, "archive", RELEASE, *parts])
+    except (OSError, subprocess.CalledProcessError):
+        missing("history", f"git cannot find the release {RELEASE} here")
+    folder = tmp_path_factory.mktemp("release")
+    with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
+        tar.extractall(folder, filter="data")
+    return folder
 
 
 @pytest.fixture(scope="session")

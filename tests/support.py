@@ -2,6 +2,8 @@
 
 import json
 import os
+import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -28,6 +30,10 @@ def eventually(condition, wait=time.sleep, deadline=DEADLINE):
         assert time.monotonic() < end, "the condition never came true"
         wait(0.03)
     return value
+
+
+def run_released(release, *words):
+    subprocess.run([sys.executable, *map(str, words)], cwd=release, check=True, capture_output=True)
 
 
 def records(text):

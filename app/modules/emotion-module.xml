@@ -16,6 +16,9 @@
         <param default="true" required="no" desc="compare each face with that person's own rest">baseline</param>
         <param default="0.55" required="no" desc="probability needed to leave neutral">confidence</param>
         <param default="1.2" required="no" desc="seconds to wait for a person out of sight">linger</param>
+        <param default="nearest" required="no" desc="whom the robot answers, of several people">attention</param>
+        <param default="10.0" required="no" desc="seconds for which an unseen person keeps id and rest">memory</param>
+        <param default="both" required="no" desc="what proposes new faces">detector</param>
         <param default="28" required="no" desc="smallest face, in pixels at 320x240">min_face</param>
         <param default="16" required="no" desc="most faces followed at once">max_faces</param>
         <param default="action_units" required="no" desc="facs: the YAML file of weights and prototypes">units</param>

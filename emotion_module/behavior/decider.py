@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from emotion_module.behavior.attention import Attention
+from emotion_module.behavior.attention import Attention, Candidate
 from emotion_module.behavior.hold import Hold
 from emotion_module.behavior.person import Person, Sight, Verdict, judge_still
 from emotion_module.behavior.policy import Policy
@@ -30,21 +30,31 @@ class Decider:
         self._is_first_frame = True
 
     def decide(
-        self, sights: Sequence[Sight], remembered: Collection[int], moment: Moment
+        self,
+        sights: Sequence[Sight],
+        remembered: Collection[int],
+        moment: Moment,
+        replaced: Collection[int] = (),
     ) -> Decision:
-        """`remembered` has the ids of those in `sights`, and of those who may yet return."""
+        """`remembered` has the ids of those in `sights`, and of those who may yet return.
+
+        The robot does not wait for the `replaced`, in whose place someone else now stands.
+        """
         policy = self.policy
         self._people = people = {i: p for i, p in self._people.items() if i in remembered}
         self._in_view = [sight.id for sight in sights]
         people.update({s.id: Person(s, moment, policy) for s in sights if s.id not in people})
         verdicts = [people[s.id].see(s, moment, policy, self._is_first_frame) for s in sights]
         self._is_first_frame = False
-        sizes = {sight.id: sight.size for sight in sights}
-        attended = self._attention.update(sizes, people, moment.now, policy.linger)
+        in_view = {
+            sight.id: Candidate(sight.size, sight.facing, verdict.label == "positive")
+            for sight, verdict in zip(sights, verdicts, strict=True)
+        }
+        attended = self._attention.update(in_view, people.keys() - replaced, moment.now, policy)
         wanted = NEUTRAL_FACE if attended is None else self._answer(people[attended].verdict)
         is_neutral = self._expression.value == NEUTRAL_FACE
         expression = self._expression.offer(wanted, moment.now, is_neutral, policy)
-        return Decision(verdicts, attended if attended in sizes else None, expression)
+        return Decision(verdicts, attended if attended in in_view else None, expression)
 
     def decide_still(self, sights: Sequence[Sight]) -> Decision:
         """A lone image, apart from any stream. The first face is the one answered."""

@@ -32,6 +32,7 @@ class Policy:
     baseline: bool = True
     confidence: float = 0.55
     linger: float = 1.2
+    attention: str = "nearest"
 
     silent: Strictness = SILENT
     speaking: Strictness = SPEAKING
@@ -45,6 +46,11 @@ class Policy:
 
     speech_span: float = 1.5  # seconds; bridges the pauses between words
     speech_share: float = 0.25  # of them, the mouth must move; the start of a smile is shorter
+
+    clearly_nearer: float = 1.3  # times the face's size; faces differ by less, and so does leaning
+    takeover: float = 0.7  # seconds for which a rival must be ahead; a passer-by is not
+    turn: float = 6.0  # seconds for each visitor, enough to try a few faces
+    shortest_turn: float = 2.0  # seconds, when another smiles or this one looks away
 
     grace: float = 1.5  # seconds for which a label outlasts a passing hand
     hold: float = 0.5  # seconds; a briefer expression looks like a fault

@@ -14,13 +14,21 @@ from emotion_module.cli.options import (
     positive,
     settings_from,
 )
+from emotion_module.config.resolver import resolve
 from emotion_module.core.files import replacing
+from emotion_module.core.model_file import ModelFile
 from emotion_module.datasets.corpus import LABELLED_FOLDER, open_corpus
 from emotion_module.datasets.ferplus import SPLITS
 from emotion_module.errors import UserError
+from emotion_module.evaluation.false_reactions import false_reactions
+from emotion_module.evaluation.learned_from import count_learned
 from emotion_module.evaluation.observe import Observed, observe_after_neutral, observe_cold
 from emotion_module.evaluation.protocols import check_apart, run_protocol
-from emotion_module.evaluation.report import describe_protocol, describe_scores
+from emotion_module.evaluation.report import (
+    describe_false_reactions,
+    describe_protocol,
+    describe_scores,
+)
 from emotion_module.evaluation.scores import score_observed
 from emotion_module.pipeline import Pipeline
 
@@ -50,14 +58,16 @@ class _Evaluation:
     def __init__(self, arguments: Namespace) -> None:
         self._arguments = arguments
         self.pipeline = Pipeline(settings_from(arguments))
-        self.unreadable = 0
+        self.unreadable = self.learned = 0
 
     def scores(self) -> dict[str, Any]:
-        _, cold = self._observe(self._arguments.dataset, self._arguments.split)
+        _, cold = self._observe_tested()
         conditions = {"cold_start": score_observed(cold)}
         if warm := list(observe_after_neutral(self.pipeline, cold)):
             conditions["after_neutral"] = score_observed(warm)
         print("\n\n".join(describe_scores(*condition) for condition in conditions.items()))
+        if reactions := false_reactions(cold):
+            print(f"\n{describe_false_reactions(reactions)}")
         if self._arguments.plot:
             from emotion_module.display.confusion_plot import save_confusion
 
@@ -65,14 +75,14 @@ class _Evaluation:
                 f"{key}, {condition.replace('_', ' ')}": scores[key]["confusion"]
                 for condition, scores in conditions.items()
                 for key in scores
-                if key != "label"
+                if key in ("valence", "emotions")
             }
             save_confusion(self._arguments.plot, matrices)
-        return conditions
+        return conditions | ({"false_reactions": reactions} if reactions else {})
 
     def protocol(self) -> dict[str, Any]:
         arguments = self._arguments
-        test_kind, test = self._observe(arguments.dataset, arguments.split)
+        test_kind, test = self._observe_tested()
         training_kind, training = test_kind, None
         if arguments.train_on:
             training_kind, training = self._observe(arguments.train_on, "Training")
@@ -81,6 +91,17 @@ class _Evaluation:
         figures = run_protocol(test, training, arguments.repeats, not arguments.mix_people)
         print(describe_protocol(training_kind, test_kind, figures))
         return {"protocol": arguments.protocol, "people_apart": not arguments.mix_people, **figures}
+
+    def _observe_tested(self) -> tuple[str, list[Observed]]:
+        path, split = self._arguments.dataset.resolve(), self._arguments.split
+        kind, observed = self._observe(self._arguments.dataset, split)
+        settings = self.pipeline.settings
+        if settings.recognizer != "facs":
+            is_test_split = kind == "FER+" and split != "Training"
+            folder = "" if is_test_split else (path.parent if path.is_file() else path).name
+            metadata = ModelFile(resolve("model", settings.model), "cccnn").metadata
+            self.learned = count_learned(metadata, [seen.sample for seen in observed], folder)
+        return kind, observed
 
     def _observe(self, path: Path, split: str) -> tuple[str, list[Observed]]:
         kind, samples = open_corpus(path, split)
@@ -102,6 +123,11 @@ def run(arguments: Namespace) -> int:
     check_outputs([arguments.output, arguments.plot], [arguments.dataset])
     evaluation = _Evaluation(arguments)
     figures = evaluation.protocol() if arguments.protocol else evaluation.scores()
+    if evaluation.learned:
+        print(
+            f"\nThe model learned from {evaluation.learned} of these samples, so these figures are "
+            "too good. Score it on other people."
+        )
     if arguments.output:
         settings = evaluation.pipeline.settings
         report = {
@@ -110,6 +136,7 @@ def run(arguments: Namespace) -> int:
             "recognizer": settings.recognizer,
             "model": settings.model,
             "unreadable": evaluation.unreadable,
+            "learned_from": evaluation.learned,
             **figures,
         }
         with replacing(arguments.output) as partial:

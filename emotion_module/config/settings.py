@@ -50,6 +50,13 @@ class Settings(Checked):
     baseline: bool = Field(True, description="compare each face with that person's own rest")
     confidence: float = _number(0.55, 0.34, 0.99, "probability needed to leave neutral")
     linger: float = _number(1.2, 0, 3, "seconds to wait for a person out of sight")
+    attention: Literal["nearest", "first", "turns"] = Field(
+        "nearest", description="whom the robot answers, of several people"
+    )
+    memory: float = _number(10.0, 0, 3600, "seconds for which an unseen person keeps id and rest")
+    detector: Literal["both", "viola-jones", "learned"] = Field(
+        "both", description="what proposes new faces"
+    )
     min_face: int = _number(28, 16, 200, "smallest face, in pixels at 320x240")
     max_faces: int = _number(16, 1, 64, "most faces followed at once")
     units: str = _text("action_units", "facs: the YAML file of weights and prototypes")

@@ -48,4 +48,16 @@ def _sample(row: dict[str, str], pixels: str) -> Sample | None:
     if not row["Image name"] or not votes.any():
         return None
     image = np.fromstring(pixels, np.uint8, sep=" ").reshape(SIDE, SIDE)
-    return Sample(row["Image name"], image, EMOTIONS[votes.argmax()], votes=votes / votes.sum())
+    label, shares = EMOTIONS[votes.argmax()], votes / votes.sum()
+    majority = majority_label([*votes, float(row["unknown"]), float(row["NF"])])
+    return Sample(row["Image name"], image, label, votes=shares, majority=majority)
+
+
+def majority_label(votes: list[float]) -> str | None:
+    """Barsoum et al. (2016): single votes are dropped, and one emotion needs most of the rest.
+
+    `votes` are for each emotion, then for unknown and for not-a-face.
+    """
+    kept = [count if count > 1 else 0 for count in votes]
+    winners = (e for e, count in zip(EMOTIONS, kept, strict=False) if count > sum(kept) / 2)
+    return next(winners, None)

@@ -17,6 +17,7 @@ class Sample:
     label: str  # a basic emotion or a valence
     subject: str | None = None
     votes: Array | None = None  # each emotion's share of the votes, where several people voted
+    majority: str | None = None  # FER+'s label by its authors' protocol, if that gives one
 
     @property
     def is_crop(self) -> bool:

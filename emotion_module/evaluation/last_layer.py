@@ -17,6 +17,9 @@ MAX_ROWS = 20_000
 STEPS = 300
 # Holds the layer near the one it started as. A small set of people is otherwise memorised.
 PULL = 0.03
+# With strangers to protect: the cost of their logits' mean squared change, and the share of PULL
+# that is then still needed.
+STRANGER_PULL, OWN_PULL = 0.1, 0.1
 
 
 def _frames(seen: Observed) -> tuple[tuple[str, ...], Array, Array]:
@@ -35,10 +38,13 @@ class Correction:
     bias: Array
 
     @classmethod
-    def fit(cls, observed: Sequence[Observed], margin: float = 0.0) -> Self:
+    def fit(
+        cls, observed: Sequence[Observed], margin: float = 0.0, strangers: Array | None = None
+    ) -> Self:
         """Softmax regression in which every valence weighs the same.
 
-        An expression must win by `margin`, in log-odds.
+        An expression must win by `margin`, in log-odds. `strangers` holds the second moments
+        of other people's features, with a 1 appended; their answers are then changed little.
         """
         usable = [seen for seen in observed if seen.faces]
         counts = Counter(VALENCE_OF[seen.sample.label] for seen in usable)
@@ -64,9 +70,15 @@ class Correction:
         features, logits, wanted_mask, weights = map(np.array, zip(*rows, strict=True))
         mean = features.mean(axis=0)
         scale = np.sqrt(features.var(axis=0).mean()) + 1e-6
-        inputs = np.column_stack(((features - mean) / scale, np.ones(len(features))))
-        layer = _descend(inputs, logits, wanted_mask, weights / weights.sum())
-        return cls(layer[:-1] / scale, layer[-1] - mean @ layer[:-1] / scale)
+        # From features with a 1 appended to standardised ones, and so from their layer to ours.
+        to_inputs = np.diag([*[1 / scale] * len(mean), 1.0])
+        to_inputs[-1, :-1] = -mean / scale
+        inputs = np.column_stack((features, np.ones(len(features)))) @ to_inputs
+        penalty = PULL * np.eye(len(to_inputs))
+        if strangers is not None:
+            penalty = OWN_PULL * penalty + STRANGER_PULL * to_inputs.T @ strangers @ to_inputs
+        layer = to_inputs @ _descend(inputs, logits, wanted_mask, weights / weights.sum(), penalty)
+        return cls(layer[:-1], layer[-1])
 
     def apply(self, seen: Observed) -> dict[str, float]:
         """The sample's mean corrected probabilities."""
@@ -75,15 +87,15 @@ class Correction:
         return dict(zip(classes, corrected.tolist(), strict=True))
 
 
-def _descend(inputs: Array, logits: Array, wanted: Array, weights: Array) -> Array:
+def _descend(inputs: Array, logits: Array, wanted: Array, weights: Array, penalty: Array) -> Array:
     """Bound optimisation: half the inputs' covariance bounds the loss's curvature."""
     weighted = inputs.T * weights
-    step = np.linalg.inv(weighted @ inputs / 2 + PULL * np.eye(inputs.shape[1]))
+    step = np.linalg.inv(weighted @ inputs / 2 + penalty)
     layer = np.zeros((inputs.shape[1], logits.shape[1]))
     for _ in range(STEPS):
         scores = logits + inputs @ layer
         error = softmax(scores) - softmax(np.where(wanted, scores, -np.inf))
-        change = step @ (weighted @ error + PULL * layer)
+        change = step @ (weighted @ error + penalty @ layer)
         layer -= change
         if np.abs(change).max() < 1e-4:
             break

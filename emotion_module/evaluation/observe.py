@@ -8,6 +8,7 @@ from tqdm import tqdm
 
 from emotion_module.datasets.sample import Sample
 from emotion_module.errors import UserError
+from emotion_module.media.video import USUAL_FPS
 from emotion_module.pipeline import Pipeline
 from emotion_module.results import Face
 
@@ -21,6 +22,7 @@ class Observed:
     sample: Sample
     faces: list[Face]  # the attended face of each frame that has one
     is_clip: bool
+    fps: float = USUAL_FPS
 
 
 def observe(
@@ -39,7 +41,7 @@ def observe(
             result = pipeline.process(frame, start + time)
         if face := result.attended_face:
             faces.append(replace(face, landmarks=None))
-    return Observed(sample, faces, not source.is_still and not as_crop)
+    return Observed(sample, faces, not source.is_still and not as_crop, source.fps)
 
 
 def _warm_up(pipeline: Pipeline, neutral: Sample) -> float:

@@ -9,7 +9,9 @@ TITLES = {
     "valence": "valence, most probable",
     "label": "valence, as the robot decides",
     "emotions": "basic emotion, most probable",
+    "emotions_by_majority": "basic emotion, by FER+'s published majority protocol",
 }
+MOST_VOTED = ", against each image's most voted emotion"
 
 
 def rate_line(name: str, rate: dict[str, Any]) -> str:
@@ -20,7 +22,8 @@ def rate_line(name: str, rate: dict[str, Any]) -> str:
 def describe_scores(condition: str, scores: dict[str, Any]) -> str:
     lines = [f"== {condition.replace('_', ' ')} (95% intervals)"]
     for key, scored in scores.items():
-        lines += [TITLES[key], rate_line("accuracy", scored)]
+        is_voted = "emotions_by_majority" in scores and key != "emotions_by_majority"
+        lines += [TITLES[key] + MOST_VOTED * is_voted, rate_line("accuracy", scored)]
         lines.append(f"  {'balanced':<16} {scored['balanced_accuracy']:6.1%}")
         lines += [rate_line(f"  {name}", rate) for name, rate in scored["recall"].items()]
     people = scores["valence"]["people"]
@@ -29,6 +32,17 @@ def describe_scores(condition: str, scores: dict[str, Any]) -> str:
     elif people:
         lines += ["valence by person", *(rate_line(name, rate) for name, rate in people.items())]
     return "\n".join(lines)
+
+
+def describe_false_reactions(figures: dict[str, Any]) -> str:
+    people = figures["people"] if len(figures["people"]) <= MAX_PEOPLE_LISTED else {}
+    rows = (
+        f"  {name:<16} {own['not_neutral']:11.1%} {own['negative']:9.1%} {own['per_minute']:9.1f} "
+        f"{own['speaking']:9.0%}"
+        for name, own in (*people.items(), ("mean of people", figures))
+    )
+    heading = f"{'':<19}not neutral  negative  a minute  speaking"
+    return "\n".join(["== false reactions on neutral video, from a cold start", heading, *rows])
 
 
 def describe_protocol(training: str, test: str, figures: dict[str, Any]) -> str:

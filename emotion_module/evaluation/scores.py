@@ -57,7 +57,7 @@ def _most_probable_over(readings: Sequence[dict[str, float] | None]) -> str:
 
 def score_observed(observed: Sequence[Observed]) -> dict[str, Any]:
     """`valence` and `emotions` score the most probable class; `label`, the steadied decision."""
-    valence, labels, emotions = [], [], []
+    valence, labels, emotions, majority = [], [], [], []
     has_emotions = any(face.emotions for seen in observed for face in seen.faces[:1])
     for seen in observed:
         label, subject, faces = seen.sample.label, seen.sample.subject, seen.faces
@@ -68,5 +68,8 @@ def score_observed(observed: Sequence[Observed]) -> dict[str, Any]:
             emotions.append(
                 Answer(label, _most_probable_over([f.emotions for f in faces]), subject)
             )
+            if seen.sample.majority:
+                majority.append(emotions[-1]._replace(truth=seen.sample.majority))
     scores = {"valence": score(valence, VALENCES), "label": score(labels, VALENCES)}
-    return {**scores, "emotions": score(emotions, EMOTIONS)} if emotions else scores
+    further = {"emotions": emotions, "emotions_by_majority": majority}
+    return scores | {key: score(answers, EMOTIONS) for key, answers in further.items() if answers}

@@ -16,7 +16,16 @@ CSV_COLUMNS = (
     *EMOTIONS,
 )
 # After `version`, so that a program that counts columns finds the others where they were.
-LATER_COLUMNS = ("emotion", "speaking")
+LATER_COLUMNS = (
+    "emotion",
+    "speaking",
+    "smile",
+    "head_yaw",
+    "head_pitch",
+    "head_roll",
+    "facing",
+    "readable",
+)
 
 
 def as_spreadsheet_text(text: str) -> str:
@@ -51,7 +60,7 @@ def _flat(face: Record) -> Record:
     return {
         **{k: str(v).lower() if isinstance(v, bool) else v for k, v in face.items()},
         **dict(zip(("x", "y", "width", "height"), face["box"], strict=True)),
-        **{f"valence_{name}": value for name, value in face["valence"].items()},
+        **{f"{key}_{name}": v for key in ("valence", "head") for name, v in face[key].items()},
         **face.get("emotions", {}),
         **face.get("action_units", {}),
     }

@@ -2,12 +2,13 @@
 
 from collections import deque
 from functools import cached_property
+from typing import Protocol
 
 import cv2
 import numpy as np
 
 from emotion_module.core.arrays import Array, Image
-from emotion_module.core.filters import blend_share
+from emotion_module.core.filters import LowPass, blend_share
 from emotion_module.vision.crops import Region, crop
 from emotion_module.vision.likeness import Likeness
 from emotion_module.vision.pose import Pose
@@ -18,12 +19,24 @@ RECENT_SECONDS, USUAL_SECONDS = 0.25, 0.5
 # A face that matches its last moments this well, against its usual match, has not been swapped.
 UNCHANGED = 0.9
 UNBROKEN = 0.82  # the same, for the last frame alone
-SAME_PERSON = 0.64
+SAME_PERSON = 0.6
 VIEW_EVERY, KEPT_VIEWS = 0.7, 3
 
 
-class Look:
-    """One sight of a face. The network runs only if the cheap pattern leaves a doubt."""
+class Look(Protocol):
+    """One sight of a face, as two unit vectors."""
+
+    @property
+    def pattern(self) -> Array:
+        """Cheap, and the same only from one moment to the next."""
+
+    @property
+    def vector(self) -> Array:
+        """Dear, and near for any two sights of one person."""
+
+
+class FrameLook:
+    """The network runs only if the pattern leaves a doubt."""
 
     def __init__(self, frame: Image, pose: Pose, likeness: Likeness) -> None:
         self._frame, self._pose, self._likeness = frame, pose, likeness
@@ -40,30 +53,39 @@ class Look:
 
 
 class Appearance:
-    def __init__(self, first: Look) -> None:
-        self._recent = first.pattern.copy()
-        self._last = first.pattern
-        self._usual = 0.9
+    """Only plain views, frontal and uncovered, are kept, as no others tell people apart."""
+
+    def __init__(self, first: Look, is_plain: bool) -> None:
+        self._recent, self._last = first.pattern.copy(), first.pattern
+        self._usual = LowPass(USUAL_SECONDS, 0.9)
         self._first = first.vector
-        self._views: deque[Array] = deque(maxlen=KEPT_VIEWS)
+        self._views: deque[Array] = deque([first.vector] * is_plain, KEPT_VIEWS)
         self._since_view = 0.0
 
+    @property
+    def is_known(self) -> bool:
+        """Whether a plain view has been seen."""
+        return bool(self._views)
+
+    def continues(self, look: Look) -> bool:
+        """Whether this is the face of a moment ago. A head that turns fast still never jumps."""
+        usual = self._usual.value
+        return (
+            float(self._recent @ look.pattern) > UNCHANGED * usual
+            or float(self._last @ look.pattern) > UNBROKEN * usual
+        )
+
     def likeness(self, look: Look) -> float:
-        """About 1 for this person, and below SAME_PERSON for another."""
-        unchanged = float(self._recent @ look.pattern) / self._usual
-        if unchanged > UNCHANGED:
-            return unchanged
-        if float(self._last @ look.pattern) / self._usual > UNBROKEN:
-            return UNBROKEN  # a head that turns fast, and never jumps, is still the same head
+        """Near 1 for this person, and below SAME_PERSON for another."""
         return max(float(view @ look.vector) for view in (self._first, *self._views))
 
-    def learn(self, look: Look, elapsed: float) -> None:
-        match = max(float(self._recent @ look.pattern), 0.5)
-        self._usual += blend_share(elapsed, USUAL_SECONDS) * (match - self._usual)
+    def learn(self, look: Look, elapsed: float, is_plain: bool) -> None:
+        self._usual.update(max(float(self._recent @ look.pattern), 0.5), elapsed)
         cv2.accumulateWeighted(look.pattern, self._recent, blend_share(elapsed, RECENT_SECONDS))
         cv2.normalize(self._recent, self._recent)
         self._last = look.pattern
         self._since_view += elapsed
-        if self._since_view >= VIEW_EVERY:
+        if is_plain and (self._since_view >= VIEW_EVERY or not self._views):
             self._since_view = 0.0
+            self._first = self._first if self._views else look.vector
             self._views.append(look.vector)

@@ -25,6 +25,12 @@ class Region(NamedTuple):
     width: float
     down: float = 0.0
 
+    @property
+    def middle(self) -> Pose:
+        """The face's pose in the window itself."""
+        size = self.columns / self.width
+        return Pose(self.columns / 2, self.rows / 2 - self.down * size, size)
+
     def to_image(self, pose: Pose) -> Array:
         """The 2x3 map from this window's coordinates to the image's."""
         cos, sin, x, y = self.placement(pose)

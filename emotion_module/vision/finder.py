@@ -1,97 +1,104 @@
-"""Joins Viola-Jones and the follower. A new face must convince both."""
+"""Finds faces: any detector may propose one, and the follower confirms it."""
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from emotion_module.core.arrays import Image
-from emotion_module.vision.detectors.viola_jones import BandSearch, ViolaJones, smallest_face
+from emotion_module.vision.detectors.protocol import Detector
 from emotion_module.vision.follower import Follower, Sighting, rough_pose_of_crop
 from emotion_module.vision.pose import Pose
 
-NEW_FACENESS = 0.97
-KEEP_FACENESS = 0.5
+REFERENCE_WIDTH, REFERENCE_HEIGHT = 320, 240
+TINIEST_FACE = 20  # pixels; neither detector knows a smaller one
+NEW_FACENESS, KEEP_FACENESS = 2.5, 0.0  # log-odds
 # Below this share of the smallest size searched for, a face is too small to read.
 KEEP_SIZE = 0.6
 # Where to look, in face sizes, for a face that has jumped out of the follower's reach.
 NEARBY = ((0.45, 0.0), (-0.45, 0.0), (0.0, 0.4), (0.0, -0.4))
 
 
-def overlaps(one: Pose, other: Pose) -> bool:
-    return one.distance(other) < 0.5
-
-
 class Finder:
-    def __init__(self, follower: Follower, min_face: float) -> None:
-        self._min_face = min_face
-        self._detector = ViolaJones()
-        self.follower = follower
-        self.restart((1, 1))
+    """`min_face` is in pixels at 320x240. The cheapest detector comes first."""
 
-    def restart(self, shape: tuple[int, ...]) -> None:
-        """Prepares for a stream of frames of this shape, none of which has been searched."""
-        self._shape = shape
-        self._search = self._new_search(shape)
+    def __init__(self, detectors: Sequence[Detector], follower: Follower, min_face: float) -> None:
+        self._detectors, self._follower, self._min_face = detectors, follower, min_face
+        self._shape: tuple[int, ...] | None = None
 
-    def set_min_face(self, min_face: float) -> None:
-        self._min_face = min_face
-        self.restart(self._shape)
-
-    def look_everywhere_again(self) -> None:
-        self._search.look_everywhere_again()
-
-    def first_look(self, frame: Image) -> Iterator[Pose]:
-        return self._confirmed(frame, self._search.first_look(frame), [])
-
-    def in_still(self, image: Image) -> Iterator[Pose]:
-        """A lone image gets at once every pass that a stream would get in time."""
-        hits = self._new_search(image.shape).every_phase(image)
+    def in_still(self, image: Image) -> Iterator[Sighting]:
+        smallest = self._smallest(image.shape)
+        hits = (hit for each in self._detectors for hit in each.in_still(image, smallest))
         found = self._confirmed(image, hits, [])
-        first = next(found, None) or next(self._as_crop(image), None)
+        # A detector needs a margin around a face, which an image that is a face crop lacks.
+        first = next(found, None) or next(
+            self._confirmed(image, [rough_pose_of_crop(image)], []), None
+        )
         return itertools.chain([first], found) if first else found
 
-    def _as_crop(self, image: Image) -> Iterator[Pose]:
-        """The face that fills the image, if one does. Viola-Jones needs a margin around a face."""
-        pose, faceness, _ = self.follower.settle(image, rough_pose_of_crop(image))
-        if faceness > NEW_FACENESS and self.is_plainly_a_face(image, pose):
-            yield pose
+    def first_look(self, frame: Image) -> Iterator[Sighting]:
+        """This may be a stream's only frame, so a detector that finds nobody hands it on."""
+        self._start(frame.shape[:2])
+        for search in self._searches:
+            if found := list(self._confirmed(frame, search.first_look(frame), [])):
+                return iter(found)
+        return iter(())
 
-    def search(self, frame: Image, passes: float, known: list[Pose]) -> Iterator[Pose]:
-        return self._confirmed(frame, self._search.advance(frame, passes), known)
+    def search(
+        self, frame: Image, elapsed: float, eager: bool, known: list[Pose]
+    ) -> Iterator[Sighting]:
+        """Goes on with each detector's pass, for faces other than the `known` ones."""
+        if frame.shape[:2] != self._shape:
+            self._start(frame.shape[:2])
+        hits = (
+            hit
+            for detector, search in zip(self._detectors, self._searches, strict=True)
+            for hit in search.advance(frame, elapsed / detector.pass_seconds[not eager])
+        )
+        return self._confirmed(frame, hits, known)
+
+    def look_everywhere_again(self) -> None:
+        for search in self._searches if self._shape else ():
+            search.look_everywhere_again()
 
     def follow(self, frame: Image, expected: Pose) -> Sighting | None:
         """The face that was expected there, if it can be seen."""
-        sighting = self.follower.settle(frame, expected)
+        sighting = self._follower.settle(frame, expected)
         if sighting.faceness > KEEP_FACENESS and self._in_view(frame, sighting.pose):
             return sighting
         for right, down in NEARBY:
-            sighting = self.follower.settle(frame, expected.moved(right, down))
+            sighting = self._follower.settle(frame, expected.moved(right, down))
             if sighting.faceness > NEW_FACENESS and self._in_view(frame, sighting.pose):
                 return sighting
         return None
 
-    def is_plainly_a_face(self, frame: Image, pose: Pose) -> bool:
-        return self._detector.supports(frame, pose)
+    def is_supported(self, frame: Image, pose: Pose) -> bool:
+        return any(detector.supports(frame, pose) for detector in self._detectors)
 
-    def _new_search(self, shape: tuple[int, ...]) -> BandSearch:
-        return self._detector.new_search(shape, smallest_face(shape, self._min_face))
+    def _start(self, shape: tuple[int, ...]) -> None:
+        self._searches = [d.new_search(shape, self._smallest(shape)) for d in self._detectors]
+        self._shape = shape
+
+    def _smallest(self, shape: tuple[int, ...]) -> float:
+        scale = min(shape[1] / REFERENCE_WIDTH, shape[0] / REFERENCE_HEIGHT)
+        return max(self._min_face * scale, TINIEST_FACE)
 
     def _in_view(self, frame: Image, pose: Pose) -> bool:
         height, width = frame.shape[:2]
-        smallest = KEEP_SIZE * smallest_face(frame.shape, self._min_face)
-        fits = smallest < pose.size < 1.5 * min(height, width)
+        fits = KEEP_SIZE * self._smallest(frame.shape) < pose.size < 1.5 * min(height, width)
         return fits and 0 < pose.x < width and 0 < pose.y < height
 
-    def _confirmed(self, frame: Image, hits: Iterable[Pose], known: list[Pose]) -> Iterator[Pose]:
+    def _confirmed(
+        self, frame: Image, hits: Iterable[Pose], known: list[Pose]
+    ) -> Iterator[Sighting]:
         known = list(known)
         for hit in hits:
-            if any(overlaps(hit, face) and hit.size < 2 * face.size for face in known):
+            if any(hit.overlaps(face) and hit.size < 2 * face.size for face in known):
                 continue
-            pose, faceness, _ = self.follower.settle(frame, hit)
+            sighting = self._follower.settle(frame, hit)
             if (
-                faceness > NEW_FACENESS
-                and self._in_view(frame, pose)
-                and not any(overlaps(pose, face) for face in known)
-                and self.is_plainly_a_face(frame, pose)
+                sighting.faceness > NEW_FACENESS
+                and self._in_view(frame, sighting.pose)
+                and not any(map(sighting.pose.overlaps, known))
+                and self.is_supported(frame, sighting.pose)
             ):
-                known.append(pose)
-                yield pose
+                known.append(sighting.pose)
+                yield sighting

@@ -15,6 +15,7 @@ FRAMES = 4
 # The four frames are this many seconds apart, so motion looks the same at any frame rate.
 FRAME_SPACING = 1 / 15
 SPAN = (FRAMES - 1) * FRAME_SPACING
+KEEP, STALE = SPAN + FRAME_SPACING, 2 * SPAN  # seconds
 MAX_KEPT = 64
 
 
@@ -24,7 +25,8 @@ class CropHistory:
         self._kept: deque[tuple[float, Pose, Image]] = deque(maxlen=MAX_KEPT)
 
     def add(self, frame: Image, pose: Pose, time: float) -> None:
-        while self._kept and time - self._kept[0][0] > SPAN + FRAME_SPACING:
+        # A slow camera's last frame is kept, or nothing would ever seem to move.
+        while self._kept and time - self._kept[0][0] > (STALE if len(self._kept) == 1 else KEEP):
             self._kept.popleft()
         self._kept.append((time, pose, crop(frame, pose, self._region)))
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from emotion_module.core.arrays import Array, Image
 from emotion_module.core.model_file import ModelFile
-from emotion_module.vision.crops import Region, crop, standardise
+from emotion_module.vision.crops import Region, crop, standardise_face
 from emotion_module.vision.pose import Pose
 
 
@@ -14,5 +14,5 @@ class Likeness:
         self._region = Region(*self._model.metadata["region"])
 
     def vector(self, frame: Image, pose: Pose) -> Array:
-        window = standardise(crop(frame, pose, self._region))
+        window = standardise_face(crop(frame, pose, self._region))
         return self._model.run(["vector"], {"window": window[None, None]})[0][0]

@@ -20,7 +20,8 @@ class MouthWatcher:
 
     def moves(self, frame: Image, pose: Pose, time: float) -> bool:
         self._history.add(frame, pose, time)
-        *_, before, _, now = self._history.frames()
+        oldest, before, _, now = self._history.frames()
+        before = oldest if before is now else before
         change = cv2.absdiff(standardise(before), standardise(now))
         return (
             cv2.mean(change[MOUTH])[0] > CHEEK_FACTOR * cv2.mean(change[CHEEKS])[0] + LEAST_CHANGE

@@ -44,6 +44,9 @@ class Pose(NamedTuple):
         """Between the centres, in sizes of the larger face."""
         return math.hypot(self.x - other.x, self.y - other.y) / max(self.size, other.size)
 
+    def overlaps(self, other: "Pose") -> bool:
+        return self.distance(other) < 0.5
+
     def box(self, shape: tuple[int, ...]) -> Box:
         """The upright x, y, width, height, cut to an image of this shape."""
         height, width = shape[:2]

@@ -1,67 +1,101 @@
 """One followed face."""
 
 import math
+from typing import NamedTuple
 
-from emotion_module.core.filters import blend_share
-from emotion_module.vision.appearance import Appearance, Look
+from emotion_module.core.filters import LowPass, blend_share
+from emotion_module.vision.appearance import SAME_PERSON, Appearance, Look
+from emotion_module.vision.follower import Sighting
 from emotion_module.vision.pose import Pose
+from emotion_module.vision.view import View
 
 VELOCITY_SECONDS = 0.05
 MAX_PREDICTION_SECONDS = 0.15
 # The crop follows slowly through noise and at once through real movement. Both are per second,
 # the second for each face size (or radian) by which the crop is off.
 STEADY_RATE, CATCH_UP_RATE = 5.0, 700.0
+PLAIN_TURN = math.radians(30)
+
+
+class Detection(NamedTuple):
+    sighting: Sighting
+    look: Look
+    frame_shape: tuple[int, ...]
+
+    @property
+    def pose(self) -> Pose:
+        return self.sighting.pose
+
+    @property
+    def is_plain(self) -> bool:
+        """Frontal, uncovered and whole, so that it can be told from someone else's."""
+        (x, y, size, _), _, covered, mouth_hidden, yaw, pitch = self.sighting
+        height, width = self.frame_shape[:2]
+        is_whole = min(x, y, width - x, height - y) > 0.4 * size
+        return is_whole and max(covered, mouth_hidden) < 0 and math.hypot(yaw, pitch) < PLAIN_TURN
 
 
 class Track:
-    def __init__(self, identity: int, pose: Pose, look: Look, time: float) -> None:
+    def __init__(self, identity: int, first: Detection, now: float) -> None:
         self.id = identity
-        self.pose = pose
-        self.appearance = Appearance(look)
-        self.visible = True
-        self.last_seen = time
-        self.last_clear = time  # when it was last seen uncovered and looking like itself
-        self.last_vouched = time  # when it was last beyond doubt a face
-        self.last_checked = time
-        self._measured = pose
-        self._velocity = (0.0, 0.0)
+        self.appearance = Appearance(first.look, first.is_plain)
+        self.doubted_since: float | None = None  # when it began to look like someone else's
+        self._start(first, now)
+
+    def _start(self, detection: Detection, now: float) -> None:
+        self.pose = self._measured = detection.pose
+        self.view = View(detection.sighting, detection.frame_shape)
+        self.visible, self.last_seen = True, now
+        self.is_replaced = False  # someone else now stands in its place
+        self.last_vouched = self.last_checked = now  # when it was last beyond doubt a face
+        self._is_covered = detection.sighting.covered > 0
+        self._velocity = LowPass(VELOCITY_SECONDS, 0.0), LowPass(VELOCITY_SECONDS, 0.0)
 
     @property
-    def obscured_for(self) -> float:
-        return self.last_seen - self.last_clear
+    def obscured(self) -> bool:
+        return self._is_covered or self.doubted_since is not None
 
-    def expected(self, time: float) -> Pose:
-        ahead = min(time - self.last_seen, MAX_PREDICTION_SECONDS) if self.visible else 0.0
-        x, y = self._measured.x, self._measured.y
-        return self.pose._replace(x=x + self._velocity[0] * ahead, y=y + self._velocity[1] * ahead)
+    def can_tell(self, detection: Detection) -> bool:
+        return detection.is_plain and self.appearance.is_known
 
-    def move(self, measured: Pose, time: float) -> None:
-        elapsed = time - self.last_seen
-        if self.visible:
-            share = blend_share(elapsed, VELOCITY_SECONDS)
-            (vx, vy), last = self._velocity, self._measured
-            self._velocity = (
-                vx + share * ((measured.x - last.x) / elapsed - vx),
-                vy + share * ((measured.y - last.y) / elapsed - vy),
-            )
-            right, down, growth, turn = self.pose.move_to(measured)
-            shift = _gain(math.hypot(right, down), elapsed)
-            self.pose = self.pose.moved(
-                right * shift,
-                down * shift,
-                growth * _gain(abs(growth) / 3, elapsed),
-                turn * _gain(abs(turn) / 2, elapsed),
-            )
-        else:
-            self.pose, self._velocity = measured, (0.0, 0.0)
-        self._measured, self.visible, self.last_seen = measured, True, time
+    def is_own(self, detection: Detection) -> bool:
+        """Behind a hand or a passer-by, one face can turn into another without a jump."""
+        if not self.obscured and self.appearance.continues(detection.look):
+            return True
+        return self.appearance.likeness(detection.look) >= SAME_PERSON
+
+    def expected(self, now: float) -> Pose:
+        ahead = min(now - self.last_seen, MAX_PREDICTION_SECONDS) if self.visible else 0.0
+        (x, y, _, _), (across, down) = self._measured, self._velocity
+        return self.pose._replace(x=x + across.value * ahead, y=y + down.value * ahead)
+
+    def move(self, detection: Detection, now: float, doubted_since: float | None) -> None:
+        measured, elapsed = detection.pose, now - self.last_seen
+        self.doubted_since = doubted_since
+        if doubted_since is None:
+            self.appearance.learn(detection.look, elapsed, detection.is_plain)
+        if not self.visible:
+            self._start(detection, now)
+            return
+        self._velocity[0].update((measured.x - self._measured.x) / elapsed, elapsed)
+        self._velocity[1].update((measured.y - self._measured.y) / elapsed, elapsed)
+        right, down, growth, turn = self.pose.move_to(measured)
+        shift = _gain(math.hypot(right, down), elapsed)
+        self.pose = self.pose.moved(
+            right * shift,
+            down * shift,
+            growth * _gain(abs(growth) / 3, elapsed),
+            turn * _gain(abs(turn) / 2, elapsed),
+        )
+        self.view.update(detection.sighting, detection.frame_shape, elapsed)
+        self._measured, self.last_seen = measured, now
+        self._is_covered = detection.sighting.covered > 0
 
     def rescale(self, across: float, down: float) -> None:
         x, y, size, roll = self.pose
         self.pose = self._measured = Pose(
             x * across, y * down, size * math.sqrt(across * down), roll
         )
-        self._velocity = (0.0, 0.0)
 
 
 def _gain(error: float, elapsed: float) -> float:

@@ -23,7 +23,7 @@ def evaluate(cli, data, tmp_path):
 
 def test_every_model_is_small_and_has_a_recipe():
     models = list(MODELS.glob("*.onnx"))
-    assert len(models) == 5
+    assert len(models) == 7
     for path in models:
         assert path.stat().st_size < 5e6 and (MODELS / "recipes" / f"{path.stem}.yaml").is_file()
 
@@ -31,6 +31,8 @@ def test_every_model_is_small_and_has_a_recipe():
 def test_the_default_on_ferplus(evaluate, tmp_path):
     scores = evaluate("ferplus", "--plot", tmp_path / "confusion.png")["cold_start"]
     assert scores["valence"]["accuracy"] >= 0.86 and scores["emotions"]["accuracy"] >= 0.83
+    by_majority = scores["emotions_by_majority"]
+    assert by_majority["count"] < scores["emotions"]["count"] and by_majority["accuracy"] >= 0.85
     assert (tmp_path / "confusion.png").read_bytes().startswith(b"\x89PNG")
 
 

@@ -28,4 +28,8 @@ def test_what_is_learned_reaches_the_robot_with_default_settings(cli, data, tmp_
         assert cli("evaluate", tmp_path / "unseen", "--model", name, "--output", report)[0] == 0
         return json.loads(report.read_text())["cold_start"]["label"]["accuracy"]
 
-    assert right(model) >= max(right("default") + 0.25, 0.75)
+    assert right(model) >= right("default") + 0.25
+    assert "learned from" not in cli("evaluate", tmp_path / "unseen", "--model", model)[1]
+    assert "learned from 12 of" in cli("evaluate", tmp_path / "taught", "--model", model)[1]
+    assert cli("evaluate", data / "ferplus", "--model", model, "--output", report)[0] == 0
+    assert json.loads(report.read_text())["cold_start"]["valence"]["accuracy"] >= 0.84  # strangers

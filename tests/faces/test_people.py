@@ -100,12 +100,12 @@ def test_black_frames_or_a_passing_hand_change_nothing(camera, people, obstacle)
         assert results[-1].attended == 1
 
 
-def test_a_second_person_does_not_take_the_robots_attention(camera, people):
+def test_with_attention_first_a_second_person_does_not_take_it(camera, people):
     def scene(time):
         newcomer = [Placement(people[1][1], 240, 120, 190)] * (time > 1)
         return camera.shoot([*newcomer, Placement(people[0][0], 70, 120, 130)])
 
-    results = film(Pipeline(), scene, 4)
+    results = film(Pipeline(attention="first"), scene, 4)
     assert {result.attended for result in results} == {1} and expressions(results) == ["neu"]
     assert [face.label for face in results[-1].faces] == ["neutral", "positive"]
 

@@ -1,37 +1,13 @@
 """What users stored with a release still works. That release's own code writes the files."""
 
-import io
-import subprocess
-import sys
-import tarfile
-
 import pytest
-from support import ROOT, missing
+from support import run_released
 
 from emotion_module import Pipeline, Settings
 from emotion_module.config.ini import read_ini
 from emotion_module.lab.trial_log import Trial, append_trial, read_trials
 from emotion_module.media.sources import open_source
 from emotion_module.training.common.recipe import read_recipe
-
-RELEASE = "2f06ee3"
-
-
-@pytest.fixture(scope="module")
-def release(tmp_path_factory):
-    parts = ("emotion_module", "models", "app")
-    try:
-        archive = subprocess.check_output(["git", "-C", ROOT, "archive", RELEASE, *parts])
-    except (OSError, subprocess.CalledProcessError):
-        missing("history", f"git cannot find the release {RELEASE} here")
-    folder = tmp_path_factory.mktemp("release")
-    with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
-        tar.extractall(folder, filter="data")
-    return folder
-
-
-def run_released(release, *words):
-    subprocess.run([sys.executable, *map(str, words)], cwd=release, check=True, capture_output=True)
 
 
 def test_a_fine_tuned_model(release, data, woman, tmp_path):

@@ -6,6 +6,7 @@ from itertools import islice
 
 import pytest
 import yaml
+from support import run_released
 
 from emotion_module import Pipeline
 from emotion_module.config.resolver import MODELS
@@ -20,7 +21,8 @@ torch = pytest.importorskip("torch", reason="PyTorch, of the train extra, is not
 @pytest.fixture(scope="module")
 def small(data, tmp_path_factory):
     folder = tmp_path_factory.mktemp("small")
-    for name, keep in (("lfw-expressions", slice(1, 300)), ("javanese", slice(1, 10))):
+    tables = {"lfw-expressions": slice(1, 300), "javanese": slice(1, 3), "calm-talk": slice(12, 14)}
+    for name, keep in tables.items():
         lines = (data / name / "labels.csv").read_text().splitlines()
         (folder / name).mkdir()
         rows = [f"{data / name}/{line}" for line in lines[keep]]
@@ -30,27 +32,56 @@ def small(data, tmp_path_factory):
         (folder / "ferplus" / "fer2013.csv").write_text("".join(islice(pixels, 1500)))
     with (data / "ferplus" / "fer2013new.csv").open() as votes:
         (folder / "ferplus" / "fer2013new.csv").write_text("".join(islice(votes, 1500)))
-    (folder / "no-faces").mkdir()
-    for scene in sorted((data / "no-faces").iterdir())[:3]:
-        shutil.copy(scene, folder / "no-faces")
-    (folder / "mediapipe").symlink_to(data / "mediapipe")
+    for name in ("no-faces", "houses", "fairface", "genki", "masks", "street", "turned"):
+        (folder / name).mkdir()
+        for picture in sorted((data / name).iterdir())[:6]:
+            shutil.copy(picture, folder / name)
+    for teacher in ("mediapipe", "yunet"):
+        (folder / teacher).symlink_to(data / teacher)
     return folder
 
 
-@pytest.mark.parametrize("name", ("default", "paper", "follower", "likeness", "shape"))
+def shrunk(recipe, folder, **changes):
+    content = yaml.safe_load(recipe.read_text())
+    content["stills"] = {k: v for k, v in content["stills"].items() if k != "ferplus"}
+    content |= {"steps": 3, "batch": 8, "motion_steps": 2, "made_up_sequences": 40, **changes}
+    (folder / "tiny.yaml").write_text(yaml.safe_dump(content))
+    return folder / "tiny.yaml"
+
+
+@pytest.mark.parametrize("name", ("default", "paper", "detector", "follower", "likeness", "shape"))
 def test_a_recipe_makes_a_model(cli, small, woman, tmp_path, name):
-    recipe = yaml.safe_load((MODELS / "recipes" / f"{name}.yaml").read_text())
-    recipe |= {"stills": {"lfw-expressions": 1}, "steps": 3, "batch": 8, "motion_steps": 2}
-    recipe |= {"made_up_sequences": 40, "cross_validate": False}
-    (tmp_path / "tiny.yaml").write_text(yaml.safe_dump(recipe))
-    work = small / "runs" / name
-    status, _, messages = cli("train", tmp_path / "tiny.yaml", "--data", small, "--work", work)
+    recipe, work = (
+        shrunk(MODELS / "recipes" / f"{name}.yaml", tmp_path, refine_steps=2),
+        small / "runs" / name,
+    )
+    status, _, messages = cli("train", recipe, "--data", small, "--work", work)
     assert status == 0, messages
     kind = "cccnn" if name in ("default", "paper") else name
     assert ModelFile(work / "tiny.onnx", kind).metadata["recipe"]["steps"] == 3
     if kind == "cccnn":
         (face,) = Pipeline(model=work / "tiny.onnx").process(woman["sad"], 0).faces
         assert sum(face.valence.values()) == pytest.approx(1, abs=1e-4)
+        assert name == "paper" or face.label == "negative"  # as the model that it starts from
+
+
+@pytest.mark.parametrize("name", ("default", "follower", "likeness"))
+def test_a_released_recipe_resumes_from_a_released_checkpoint(cli, small, release, tmp_path, name):
+    recipe = shrunk(release / "models" / "recipes" / f"{name}.yaml", tmp_path)
+    words = ("train", recipe, "--data", small, "--work", small / "released" / name)
+    after_one_step = (
+        "import sys; from emotion_module.training import loop; from emotion_module.cli import main;"
+        "loop.CHECKPOINT_SECONDS = 0; save = loop._save;"
+        "loop._save = lambda *state: sys.exit(save(*state)); main.main(sys.argv[1:])"
+    )
+    run_released(release, "-c", after_one_step, *words)
+    (checkpoint,) = (small / "released" / name).glob("*.pt")
+    before = torch.load(checkpoint)
+    status, _, messages = cli(*words)
+    assert status == 0, messages
+    after = torch.load(checkpoint)
+    batches = [v for k, v in after["network"].items() if k.endswith("num_batches_tracked")]
+    assert (before["step"], after["step"], batches[0]) == (1, 3, 3)
 
 
 def test_a_recipe_makes_the_unit_table(cli, small, tmp_path):
@@ -68,7 +99,7 @@ def test_a_recipe_makes_the_unit_table(cli, small, tmp_path):
 
 
 def test_the_papers_network_has_its_published_layers():
-    from emotion_module.training.cccnn.networks import PaperNetwork
+    from emotion_module.training.paper.network import PaperNetwork
 
     network = PaperNetwork(0).eval()
     face, motion = torch.zeros(1, 1, 64, 48), torch.zeros(1, 4, 64, 48)

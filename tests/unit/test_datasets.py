@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from support import write_image
 
 from emotion_module.datasets.corpus import open_corpus
+from emotion_module.datasets.ferplus import majority_label
 from emotion_module.errors import UserError
 from emotion_module.lab.tables import append_row
 
@@ -102,3 +103,16 @@ def test_a_subject_in_another_letter_case_is_the_same_person(tmp_path):
 
 def test_ferplus_drops_test_images_that_copy_training_ones(data):
     assert len(open_corpus(data / "ferplus").samples) == 3553 - 277
+
+
+@pytest.mark.parametrize(
+    ("votes", "label"),
+    [
+        ([5, 3, 1, 1, 0, 0, 0, 0, 0, 0], "neutral"),  # a majority once single votes are dropped
+        ([5, 5, 0, 0, 0, 0, 0, 0, 0, 0], None),
+        ([0, 4, 2, 0, 0, 0, 0, 0, 4, 0], None),
+        ([2, 0, 0, 0, 0, 0, 0, 0, 0, 8], None),
+    ],
+)
+def test_ferplus_by_its_authors_protocol(votes, label):
+    assert majority_label(votes) == label

@@ -6,6 +6,7 @@ from scipy.stats import binomtest
 
 from emotion_module.datasets.sample import Sample
 from emotion_module.errors import UserError
+from emotion_module.evaluation.false_reactions import false_reactions
 from emotion_module.evaluation.observe import Observed
 from emotion_module.evaluation.protocols import run_protocol, split
 from emotion_module.evaluation.scores import Answer, score, score_observed, wilson_interval
@@ -62,3 +63,13 @@ def test_both_protocols_learn_from_the_features():
     for training in (None, invented(4, rng)):
         figures = run_protocol(invented(5, rng), training, repeats=3, by_person=True)
         assert figures["accuracy"]["runs"] == [1, 1, 1]
+
+
+def test_false_reactions_weigh_people_equally():
+    def clip(person, labels):
+        faces = [Face({}, id=1, box=(0, 0, 1, 1), label=label) for label in labels]
+        return Observed(Sample(person, (), "neutral", person), faces, True, fps=1)
+
+    long, short = ["neutral"] * 60, ["positive", "neutral", "negative", "negative"]
+    figures = false_reactions([clip("a", long), clip("b", short)])
+    assert (figures["not_neutral"], figures["negative"], figures["per_minute"]) == (0.375, 0.25, 15)

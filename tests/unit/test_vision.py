@@ -1,6 +1,4 @@
-"""Geometry, the ring buffer, and the tracker on invented sightings."""
-
-import itertools
+"""Geometry, crops and the ring buffer."""
 
 import cv2
 import numpy as np
@@ -8,12 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from emotion_module.config.resolver import shipped_model
-from emotion_module.vision.crops import Region, crop, standardise
-from emotion_module.vision.follower import Sighting
+from emotion_module.vision.crops import Region, crop, standardise, standardise_face
 from emotion_module.vision.history import CropHistory
 from emotion_module.vision.pose import Pose
-from emotion_module.vision.tracker import DISOWN_AFTER, Tracker
 
 poses = st.builds(
     Pose, st.floats(-300, 900), st.floats(-300, 900), st.floats(5, 900), st.floats(-1, 1)
@@ -49,36 +44,15 @@ def test_standardising_removes_exposure_and_survives_black():
     assert not standardise(grey * 0).any()
 
 
+def test_a_bright_wall_does_not_flatten_a_dark_face():
+    window = np.full((48, 48), 255, np.uint8)
+    window[:, 8:40] = np.random.default_rng(0).integers(20, 50, (48, 32))
+    assert standardise_face(window)[:, 8:40].std() > 4 * standardise(window)[:, 8:40].std()
+
+
 @pytest.mark.parametrize("fps", (15, 30, 60))
 def test_the_four_frames_span_the_same_time_at_any_rate(fps):
     history = CropHistory(Region(4, 4, 1.0))
     for index in range(fps + 1):
         history.add(np.full((8, 8), 60 * index // fps, np.uint8), Pose(4, 4, 4), index / fps)
     assert [window[0, 0] for window in history.frames()] == [48, 52, 56, 60]
-
-
-class FalseFace:
-    """A finder that was fooled once, and whose follower stays half sure."""
-
-    POSE = Pose(50, 50, 40)
-
-    def __getattr__(self, name):
-        return lambda *arguments: []
-
-    def first_look(self, frame):
-        return [self.POSE]
-
-    def follow(self, frame, expected):
-        return Sighting(self.POSE, 0.8, False)
-
-
-def test_a_false_face_is_not_followed_for_ever():
-    from emotion_module.vision.likeness import Likeness
-
-    tracker = Tracker(FalseFace(), Likeness(shipped_model("likeness")), itertools.count(1))
-    frame, followed = np.random.default_rng(0).integers(0, 255, (100, 100), np.uint8), []
-    for step in range(1, 150):
-        tracker.update(frame, step / 10, max_faces=4)
-        followed.append(any(track.visible for track in tracker.tracks))
-    assert followed[0] and not any(followed[round(10 * DISOWN_AFTER) + 1 :])
-    assert not tracker.tracks

@@ -9,7 +9,7 @@ from emotion_module.core.arrays import Array, Image
 from emotion_module.core.model_file import RUNTIME_ERRORS, ModelFile
 from emotion_module.errors import UserError
 from emotion_module.labels import EMOTIONS, VALENCES
-from emotion_module.vision.crops import Region, crop, standardise
+from emotion_module.vision.crops import Region, crop, standardise, standardise_face
 from emotion_module.vision.history import FRAMES, CropHistory
 from emotion_module.vision.pose import Pose
 
@@ -20,11 +20,14 @@ class Inputs(NamedTuple):
     face_region: Region
     face_frame: int  # which of the four frames the face channel sees
     motion_region: Region
-    motion: str  # "frames", or the "differences" between them
+    motion: str  # "frames", the "differences" between them, or their "changes" in any exposure
     motion_follows_face: bool
 
     def motion_stack(self, windows: list[Image]) -> Array:
-        stack = standardise(np.vstack(windows)).reshape(FRAMES, *windows[0].shape)
+        if self.motion == "changes":
+            stack = np.array([standardise(window) for window in windows])
+        else:
+            stack = standardise(np.vstack(windows)).reshape(FRAMES, *windows[0].shape)
         return stack if self.motion == "frames" else stack[1:] - stack[:-1]
 
 
@@ -47,7 +50,7 @@ class InputBuffer:
         else:
             face = crop(frame, pose, inputs.face_region)
         motion = inputs.motion_stack(self._motion.frames(inputs.motion_follows_face))
-        return {"face": standardise(face)[None, None], "motion": motion[None]}
+        return {"face": standardise_face(face)[None, None], "motion": motion[None]}
 
 
 class Network:
@@ -56,6 +59,8 @@ class Network:
         metadata = self.file.metadata
         try:
             self.classes = tuple(metadata["classes"])
+            self.extras = tuple(metadata.get("extras", ()))
+            self._outputs = ["logits", "hidden", *["extras"] * bool(self.extras)]
             self.inputs = Inputs(
                 Region(*metadata["face_region"]),
                 metadata["face_frame"],
@@ -65,13 +70,15 @@ class Network:
             )
             # A trial run finds a file that belies its metadata, and spares the first face the wait.
             trial = InputBuffer(self.inputs).push(np.zeros((8, 8), np.uint8), Pose(4, 4, 8), 0)
-            logits = self.run(trial)[0]
+            logits, _, _ = self.run(trial)
             fits = logits.shape == (len(self.classes),) and np.isfinite(logits).all()
         except (KeyError, TypeError, ValueError, IndexError, *RUNTIME_ERRORS):
             fits = False
         if not fits or self.classes not in (EMOTIONS, VALENCES):
             raise UserError(f"{path} is damaged: its network does not match its metadata")
 
-    def run(self, inputs: dict[str, Array]) -> list[Array]:
-        """For one face: the logits, and the hidden layer."""
-        return [output[0] for output in self.file.run(["logits", "hidden"], inputs)]
+    def run(self, inputs: dict[str, Array]) -> tuple[Array, Array, dict[str, float]]:
+        """For one face: the logits, the hidden layer, and whatever else the model gives."""
+        logits, hidden, *extras = self.file.run(self._outputs, inputs)
+        values = extras[0][0].tolist() if extras else ()
+        return logits[0], hidden[0], dict(zip(self.extras, values, strict=True))

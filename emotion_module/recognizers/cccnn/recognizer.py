@@ -8,6 +8,14 @@ from emotion_module.recognizers.cccnn.network import InputBuffer, Network
 from emotion_module.results import Reading
 from emotion_module.vision.pose import Pose
 
+SOFTENING = 0.4  # of log-odds, so that a broad smile still differs from a plain one
+
+
+def _softened(probabilities: dict[str, float]) -> float:
+    """The strength of a smile, for a model that has no output for it."""
+    happy = probabilities.get("happiness", probabilities.get("positive", 0.0))
+    return happy**SOFTENING / (happy**SOFTENING + max(1 - happy, 0.0) ** SOFTENING)
+
 
 class CccnnReader:
     def __init__(self, network: Network) -> None:
@@ -16,10 +24,12 @@ class CccnnReader:
 
     def read(self, frame: Image, pose: Pose, time: float) -> Reading:
         classes = self._network.classes
-        logits, hidden = self._network.run(self._buffer.push(frame, pose, time))
+        logits, hidden, extras = self._network.run(self._buffer.push(frame, pose, time))
         probabilities = dict(zip(classes, softmax(logits).tolist(), strict=True))
         emotions = probabilities if classes == EMOTIONS else None
-        return Reading(group_by_valence(probabilities), emotions, features=hidden)
+        valence = group_by_valence(probabilities)
+        smile = extras["smile"] if "smile" in extras else _softened(probabilities)
+        return Reading(valence, emotions, features=hidden, smile=smile, speech=extras.get("speech"))
 
 
 class CccnnRecognizer:

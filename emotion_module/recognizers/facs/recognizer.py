@@ -16,7 +16,7 @@ from emotion_module.vision.pose import Pose
 
 DEAD_ZONE = 1.3  # what a unit's sum must exceed, in its spreads between resting faces
 SHARPNESS = 4
-_BLINK, _CLOSURE = map(ACTION_UNITS.index, ("AU45", "AU43"))
+_SMILE, _BLINK, _CLOSURE = map(ACTION_UNITS.index, ("AU12", "AU45", "AU43"))
 
 
 def activations(table: UnitTable, sums: Array) -> Array:
@@ -71,4 +71,11 @@ class FacsReader:
         emotions = _probabilities(table, dynamics.emotions)
         units = dict(zip(ACTION_UNITS, dynamics.units.tolist(), strict=True))
         landmarks = fit.in_image(pose).round(1).tolist()
-        return Reading(group_by_valence(emotions), emotions, units, landmarks, dynamics.units)
+        return Reading(
+            group_by_valence(emotions),
+            emotions,
+            units,
+            landmarks,
+            dynamics.units,
+            inputs[_SMILE].item(),
+        )

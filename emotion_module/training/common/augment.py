@@ -6,6 +6,7 @@ import torch
 from numpy.random import Generator
 
 from emotion_module.core.arrays import Array, Image
+from emotion_module.vision.crops import Region, crop
 from emotion_module.vision.pose import Pose
 
 BORDERS = (cv2.BORDER_REPLICATE, cv2.BORDER_REFLECT_101)
@@ -18,6 +19,15 @@ def jitter(pose: Pose, rng: Generator, shift: float, growth: float, turn: float)
 
 def any_border(rng: Generator) -> int:
     return BORDERS[rng.integers(len(BORDERS))]
+
+
+def stretched_crop(
+    grey: Image, pose: Pose, region: Region, rng: Generator, border: int = cv2.BORDER_REPLICATE
+) -> Image:
+    """A wider or narrower face: more or fewer columns, squeezed into the window."""
+    columns = round(region.columns * np.exp(rng.normal(0, 0.06)))
+    wide = region._replace(columns=columns, width=region.width * columns / region.columns)
+    return cv2.resize(crop(grey, pose, wide, border), (region.columns, region.rows))
 
 
 def degrade(grey: Image, rng: Generator, hands: float, smallest: float = 0.5) -> Array:

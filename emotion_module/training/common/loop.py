@@ -18,15 +18,15 @@ from emotion_module.training.common.recipe import Recipe
 CHECKPOINT_VERSION = 1
 CHECKPOINT_SECONDS = 60
 WARM_UP_SHARE = 0.02
-# These matter only after the loop, so a checkpoint resumes whatever they are.
+# A checkpoint resumes whatever these are. A later stage gives its schedule as `steps`.
 NOT_IN_CHECKPOINT = (
     "credit",
     "clips",
-    "cross_validate",
     "made_up_sequences",
     "motion_steps",
     "smile_bias",
-    "motion_follows_face",
+    "refine_steps",
+    "refine_rate",
     "motion_region",
 )
 
@@ -117,7 +117,17 @@ def _resume(
     stored = {key: value for key, value in state["recipe"].items() if value != []}
     if state["version"] != CHECKPOINT_VERSION or _identity(Recipe(**stored)) != _identity(recipe):
         raise UserError(f"{path} comes from another recipe; delete it or choose another --work")
-    network.load_state_dict(state["network"])
+    fresh = network.state_dict()
+    network.load_state_dict({k: _grown(v, fresh[k]) for k, v in state["network"].items()})
     for optimizer, saved in zip(optimizers, state["optimizers"], strict=True):
         optimizer.load_state_dict(saved)
+        for weight, moments in optimizer.state.items():
+            moments.update({k: _grown(v, weight) for k, v in moments.items() if "avg" in k})
     return state["step"]
+
+
+def _grown(saved: torch.Tensor, now: torch.Tensor) -> torch.Tensor:
+    """A layer that has gained outputs since the checkpoint starts those at zero."""
+    if not saved.ndim or len(saved) == len(now):
+        return saved
+    return torch.cat((saved, torch.zeros_like(now[len(saved) :])))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -68,6 +68,9 @@ class Portrait:
     masked: bool = False
     held_out: bool = False
     everyone: tuple[Pose, ...] = ()  # whatever else in the photograph may be a face, and this one
+
+    def wearing_mask(self) -> "Portrait":
+        return replace(self, masked=True)
 
 
 def with_usual_marks(grey: Image, pose: Pose, yaw: float = 0.0, pitch: float = 0.0) -> Portrait:

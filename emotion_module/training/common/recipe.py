@@ -12,6 +12,8 @@ from emotion_module.errors import UserError, naming
 from emotion_module.vision.crops import Region
 
 RECIPE_VERSION = 1
+# A stored recipe may have these, which no trainer reads any more.
+RETIRED_KEYS = ("cross_validate", "motion_follows_face")
 # Columns, rows, and the width and downward offset in face sizes.
 Window = tuple[PositiveInt, PositiveInt, PositiveFloat, float]
 
@@ -24,6 +26,9 @@ class Recipe(Checked):
     masked: str = ""  # the one of `stills` whose people wear masks
     scenes: str = ""  # folders of images without faces, with commas between them
     clips: str = ""  # a labelled folder of videos
+    held_out_people: list[str] = Field(default_factory=list)  # of `clips`
+    talk_share: float = Field(0.08, gt=0, lt=1)  # of each batch of the refining stage
+    start_from: str = ""  # a model whose face channel takes the place of the first stage
     base: str = "default"  # the model that a fine-tuning starts from
     face_region: Window | None = None
     motion_region: Window | None = None
@@ -35,11 +40,11 @@ class Recipe(Checked):
     weight_decay: NonNegativeFloat = 0.0
     l1: NonNegativeFloat = 0.0
     dropout: float = Field(0.0, ge=0, lt=1)
-    motion_follows_face: bool = True
     motion_steps: NonNegativeInt = 400
-    made_up_sequences: NonNegativeInt = 1500
+    made_up_sequences: PositiveInt = 1500
+    refine_steps: NonNegativeInt = 0
+    refine_rate: NonNegativeFloat = 0.001
     smile_bias: float = 0.0
-    cross_validate: bool = False
 
     @property
     def scene_folders(self) -> list[str]:
@@ -73,4 +78,4 @@ class Job:
 def read_recipe(path: Path) -> Recipe:
     values = read_yaml(path, RECIPE_VERSION)
     with naming(path):
-        return Recipe(**values)
+        return Recipe(**{key: value for key, value in values.items() if key not in RETIRED_KEYS})

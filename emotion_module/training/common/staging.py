@@ -56,7 +56,7 @@ def stage(
         draw_mask(image, marks, size, head[0], rng)
     if does.turn and np.abs(head).max() < FRONTAL:
         turn = rng.uniform(-MAX_TURN, MAX_TURN, 2) * (rng.random(2) < (0.5, 0.8))
-        image, head = _turned(image, region, *turn), head + turn
+        image, head = turned(image, region, *turn), head + turn
     if does.backlight:
         wall = rng.uniform(170, 255) * (1 - person)
         least = min(DARKEST_FACE / (float((image * person).sum() / person.sum()) + 1), 1)
@@ -73,8 +73,7 @@ def stage(
         hidden = _cut_by_frame(image, marks, size, rng)
     if rng.random() < 0.5:
         image, head = image[:, ::-1], head * (-1, 1)
-    pose = Pose(side / 2, side / 2, size)
-    return Staged(cv2.convertScaleAbs(image), pose, head, covered, hidden)
+    return Staged(cv2.convertScaleAbs(image), region.middle, head, covered, hidden)
 
 
 @functools.cache
@@ -88,7 +87,7 @@ def _face_grid(region: Region) -> tuple[Array, Array, Array]:
     return across, down, 0.45 * head + 0.11 * nose - 0.33
 
 
-def _turned(image: Array, region: Region, yaw: float, pitch: float) -> Array:
+def turned(image: Array, region: Region, yaw: float, pitch: float) -> Array:
     across, down, depth = _face_grid(region)
     size, middle = region.columns / region.width, region.columns / 2 - 0.5
     seen = depth

@@ -29,6 +29,7 @@ class Still:
     target: Array  # a probability for each emotion
     subject: str | None
     held_out: bool
+    name: str
 
 
 def load_stills(folder: Path) -> list[Still]:
@@ -40,7 +41,13 @@ def load_stills(folder: Path) -> list[Still]:
         no_label = np.zeros(len(EMOTIONS), np.float32)
         images = ((path, to_grey(read_image(path))) for path in pictures_in(folder))
         return [
-            Still(grey, no_label, f"{folder.name}/{path.name}", is_held_out_picture(path, grey))
+            Still(
+                grey,
+                no_label,
+                f"{folder.name}/{path.name}",
+                is_held_out_picture(path, grey),
+                path.name,
+            )
             for path, grey in images
         ]
     return [_still(sample) for sample in open_corpus(folder, "Training").samples]
@@ -55,7 +62,7 @@ def _still(sample: Sample) -> Still:
     one_vote = np.array([float(sample.label == emotion) for emotion in EMOTIONS])
     target = one_vote if sample.votes is None else sample.votes
     held_out = is_held_out(sample.subject or sample.name)
-    return Still(grey, target.astype(np.float32), sample.subject, held_out)
+    return Still(grey, target.astype(np.float32), sample.subject, held_out, sample.name)
 
 
 def stills_with_points(data: Path, name: str, cache: Path) -> list[tuple[Still, Array]]:

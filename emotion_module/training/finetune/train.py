@@ -14,6 +14,7 @@ from emotion_module.datasets.corpus import open_corpus
 from emotion_module.datasets.sample import Sample
 from emotion_module.errors import UserError
 from emotion_module.evaluation.last_layer import Correction
+from emotion_module.evaluation.learned_from import fingerprint
 from emotion_module.evaluation.observe import Observed, observe_after_neutral, observe_cold
 from emotion_module.evaluation.protocols import split
 from emotion_module.evaluation.report import rate_line
@@ -27,14 +28,18 @@ TRAINING_SHARE = 0.7
 MARGIN = max(*Policy.silent.ceiling, *Policy.speaking.ceiling)
 
 
-def _save_corrected(base: Path, correction: Correction, job: Job, path: Path) -> None:
+def _save_corrected(base: Path, observed: Sequence[Observed], job: Job, path: Path) -> None:
     model, metadata = onnx.load(base), ModelFile(base, "cccnn").metadata
+    strangers = np.array(metadata["strangers"]) if "strangers" in metadata else None
+    correction = Correction.fit(observed, MARGIN, strangers)
     last = next(node for node in model.graph.node if "logits" in node.output)
     stored = {tensor.name: tensor for tensor in model.graph.initializer}
     for name, change in zip(last.input[1:], (correction.weights.T, correction.bias), strict=True):
         changed = (numpy_helper.to_array(stored[name]) + change).astype(np.float32)
         stored[name].CopyFrom(numpy_helper.from_array(changed, name))
     metadata["training_data"] += f" Fine-tuned on {job.recipe.credit or 'a labelled folder'}."
+    fingerprints = (fingerprint(seen.sample) for seen in observed)
+    metadata["learned_from"] = sorted({*metadata.get("learned_from", ()), *fingerprints})
     save_model(model, metadata, path)
 
 
@@ -60,7 +65,7 @@ def train(job: Job) -> None:
         observed, TRAINING_SHARE, by_person, np.random.default_rng(job.recipe.seed)
     )
     trial = job.work / "trial.onnx"
-    _save_corrected(base, Correction.fit(learned_from, MARGIN), job, trial)
+    _save_corrected(base, learned_from, job, trial)
     unseen = [seen.sample for seen in held_out]
     if by_person:
         print(
@@ -77,5 +82,5 @@ def train(job: Job) -> None:
         print(
             "Fine-tuning did not help there; for strangers, keep the model that you started from."
         )
-    _save_corrected(base, Correction.fit(observed, MARGIN), job, job.output)
+    _save_corrected(base, observed, job, job.output)
     print("The saved model has learned from every file, those held out above included.")

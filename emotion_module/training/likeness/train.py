@@ -13,10 +13,10 @@ from emotion_module.training.common.export import export
 from emotion_module.training.common.layers import Residual, convolution
 from emotion_module.training.common.loop import fit
 from emotion_module.training.common.portraits import with_usual_marks
-from emotion_module.training.common.pretrain import Aligned, StillPool, plain_faces
 from emotion_module.training.common.recipe import Job
 from emotion_module.training.common.scenes import empty_scenes, scenery
 from emotion_module.training.common.staging import Chances, stage
+from emotion_module.training.common.still_pool import Aligned, StillPool, plain_faces
 from emotion_module.vision.crops import Region, crop, standardise_face
 
 DIMENSIONS = 96
@@ -50,7 +50,7 @@ class LikenessNetwork(nn.Module):
 
 def train(job: Job) -> None:
     recipe, region, pool = job.recipe, job.region("face_region"), StillPool.load(job)
-    subjects = {still.subject for corpus in pool.training for still, _ in corpus}
+    subjects = {still.subject for corpus in pool.training.values() for still, *_ in corpus}
     if None in subjects:
         raise UserError("every still needs a subject")
     number = {subject: index for index, subject in enumerate(sorted(map(str, subjects)))}
@@ -60,21 +60,27 @@ def train(job: Job) -> None:
     backdrops = scenery(empty_scenes(job), np.random.default_rng(recipe.seed))
 
     def window(face: Aligned, rng: Generator) -> Array:
-        staged = stage(with_usual_marks(face[0].grey, face[1]), CANVAS, CHANCES, backdrops, rng)
+        staged = stage(
+            with_usual_marks(face.still.grey, face.pose, *face.head),
+            CANVAS,
+            CHANCES,
+            backdrops,
+            rng,
+        )
         seen = crop(staged.canvas, jitter(staged.pose, rng, 0.025, 0.05, 0.06), region)
         return standardise_face(degrade(seen, rng, hands=0))
 
     def batch_loss(rng: Generator) -> torch.Tensor:
         drawn = pool.draw(recipe.batch, rng)
         faces = as_batch([window(face, rng) for face in drawn])
-        people = torch.tensor([number[str(still.subject)] for still, _ in drawn])
+        people = torch.tensor([number[str(still.subject)] for still, *_ in drawn])
         cosines = network(faces) @ functional.normalize(network.centres.view(-1, DIMENSIONS)).T
         margins = torch.zeros(cosines.shape).scatter_(1, people[:, None], MARGIN)
         return functional.cross_entropy(SCALE * (cosines.float() - margins), people)
 
     unseen = pool.held_out[:600]
     faces = plain_faces(unseen, region)
-    names = np.array([still.subject for still, _ in unseen])
+    names = np.array([still.subject for still, *_ in unseen])
     pairs = np.triu_indices(len(names), 1)
     same = names[pairs[0]] == names[pairs[1]]
 

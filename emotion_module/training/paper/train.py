@@ -6,18 +6,20 @@ from numpy.random import Generator
 from torch.nn import functional
 
 from emotion_module.core.arrays import Array
-from emotion_module.labels import VALENCES
-from emotion_module.training.cccnn.networks import PaperNetwork
+from emotion_module.labels import EMOTIONS, VALENCE_OF, VALENCES
 from emotion_module.training.common.augment import any_border, as_batch, degrade, jitter
 from emotion_module.training.common.export import export
 from emotion_module.training.common.loop import fit
-from emotion_module.training.common.pretrain import TO_VALENCE, StillPool, plain_faces, targets_of
 from emotion_module.training.common.recipe import Job
+from emotion_module.training.common.still_pool import StillPool, plain_faces, targets_of
 from emotion_module.training.common.stills import Still
-from emotion_module.vision.crops import Region, crop, standardise
+from emotion_module.training.paper.network import PaperNetwork
+from emotion_module.vision.crops import Region, crop, standardise, standardise_face
 from emotion_module.vision.history import FRAMES
 from emotion_module.vision.pose import Pose
 
+# Multiplying emotion probabilities by this gives valence probabilities.
+TO_VALENCE = torch.tensor([[float(VALENCE_OF[e] == v) for v in VALENCES] for e in EMOTIONS])
 FACE_FRAME = 1  # the paper's face channel sees the second of the four frames
 
 
@@ -36,7 +38,7 @@ def _example(
     if rng.random() < 0.5:
         face, frames = face[:, ::-1], frames[:, ::-1].copy()
     motion = standardise(frames).reshape(FRAMES, motion_region.rows, -1)
-    return standardise(degrade(face, rng, hands=0.1)), motion
+    return standardise_face(degrade(face, rng, hands=0.1)), motion
 
 
 def train(job: Job) -> None:
@@ -51,7 +53,7 @@ def train(job: Job) -> None:
 
     def batch_loss(rng: Generator) -> torch.Tensor:
         drawn = pool.draw(recipe.batch, rng)
-        examples = [_example(*aligned, face_region, motion_region, rng) for aligned in drawn]
+        examples = [_example(x.still, x.pose, face_region, motion_region, rng) for x in drawn]
         logits, _ = network(*(as_batch(list(part)) for part in zip(*examples, strict=True)))
         return functional.cross_entropy(logits.float(), (targets_of(drawn) @ TO_VALENCE).float())
 

@@ -15,8 +15,8 @@ from emotion_module.recognizers.facs import recognizer
 from emotion_module.recognizers.facs.dynamics import A, E, F
 from emotion_module.recognizers.facs.measures import Measurer
 from emotion_module.recognizers.facs.unit_table import FACS_EMOTIONS, TABLE_VERSION, UnitTable
-from emotion_module.training.common.pretrain import StillPool
 from emotion_module.training.common.recipe import Job
+from emotion_module.training.common.still_pool import StillPool
 from emotion_module.training.units import anatomy as unit_anatomy
 
 SURE_VOTES = 0.6
@@ -140,15 +140,15 @@ def _fit_prototypes(units: Array, votes: Array, steps: int) -> dict[str, dict[st
 
 def train(job: Job) -> None:
     pool, measurer = StillPool.load(job), Measurer(shipped_model("shape"))
-    stills = [aligned for corpus in pool.training for aligned in corpus]
-    in_first = np.arange(len(stills)) < len(pool.training[0])
+    stills = [aligned for corpus in pool.training.values() for aligned in corpus]
+    in_first = np.arange(len(stills)) < len(next(iter(pool.training.values())))
     measured = [
         measurer.measure(measurer.new_fitter(), s.grey, pose)
-        for s, pose in tqdm(stills, "measuring")
+        for s, pose, _ in tqdm(stills, "measuring")
     ]
     values = np.array([list(measures.values()) for _, measures in measured])
     turns = np.array([(1, *fit.turn) for fit, _ in measured])
-    votes = np.array([still.target for still, _ in stills])
+    votes = np.array([still.target for still, *_ in stills])
     is_neutral = votes[:, 0] >= SURE_VOTES
     trend = np.linalg.lstsq(turns[is_neutral], values[is_neutral])[0]
     spreads = (values - turns @ trend)[is_neutral].std(axis=0)

@@ -14,7 +14,6 @@ from emotion_module.vision.crops import Region, crop, halve, to_grey
 from emotion_module.vision.detectors.cascade import WINDOW, Cascade
 from emotion_module.vision.pose import Pose
 
-REFERENCE_WIDTH, REFERENCE_HEIGHT = 320, 240
 SCALE_STEP = 1.3
 FIRST_SCALE = 1.08  # the cascade also answers a face a little smaller than its window
 # Passes alternate between these, so a face that falls between two scales is met on the next.
@@ -42,11 +41,6 @@ class _Band:
     cost: float  # its share of a pass
     passes: int = 0
     searched: deque[Image] = field(default_factory=lambda: deque(maxlen=PASSES_OVER_A_CHANGE))
-
-
-def smallest_face(shape: tuple[int, ...], at_reference: float) -> float:
-    height, width = shape[:2]
-    return max(at_reference * min(width / REFERENCE_WIDTH, height / REFERENCE_HEIGHT), WINDOW)
 
 
 def _plan(shape: tuple[int, ...], smallest: float) -> list[_Band]:
@@ -101,6 +95,7 @@ class BandSearch:
         self._credit = 0.0
 
     def first_look(self, frame: Image) -> Iterator[Pose]:
+        """Upright faces only."""
         if upright := [band for band in self._bands if not band.tilted]:
             grey = self._reduced(frame)
             thumbnail = _thumbnail(grey)
