@@ -21,6 +21,7 @@ dependencies:
   - mypy
   - pip
   - pytest
+  - pytest-xdist
   - ruff
   - scipy
   - setuptools

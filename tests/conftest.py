@@ -12,12 +12,22 @@ from support import DATA, ROOT, missing
 from emotion_module.errors import UserError
 from emotion_module.robot.yarp.bindings import has_yarp
 
-os.environ["YARP_QUIET"] = "1"
+os.environ |= {"YARP_QUIET": "1", "OMP_NUM_THREADS": "1"}
 RELEASE = "2f06ee3"  # its own code writes the files that must still open
 HAS_YARP = has_yarp()
 
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Those on real YARP share one worker, or their name servers would hand out the same ports."""
+    for item in items:
+        if item.path.parent.name == "ports":
+            item.add_marker(pytest.mark.xdist_group("ports"))
+        elif item.path.name == "test_training.py":  # they share the teachers' labels
+            item.add_marker(pytest.mark.xdist_group("training"))
 
 
 @pytest.fixture(scope="session")

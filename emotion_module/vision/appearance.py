@@ -18,8 +18,8 @@ REGION = Region(28, 20, 1.15, -0.3)
 RECENT_SECONDS, USUAL_SECONDS = 0.25, 0.5
 # A face that matches its last moments this well, against its usual match, has not been swapped.
 UNCHANGED = 0.9
-UNBROKEN = 0.82  # the same, for the last frame alone
-SAME_PERSON = 0.6
+UNBROKEN = 0.86  # the same, for the last frame alone
+SAME_PERSON = 0.67
 VIEW_EVERY, KEPT_VIEWS = 0.7, 3
 
 

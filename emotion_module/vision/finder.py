@@ -10,11 +10,18 @@ from emotion_module.vision.pose import Pose
 
 REFERENCE_WIDTH, REFERENCE_HEIGHT = 320, 240
 TINIEST_FACE = 20  # pixels; neither detector knows a smaller one
-NEW_FACENESS, KEEP_FACENESS = 2.5, 0.0  # log-odds
+# The follower's log-odds: to go on following, and to take up a face somewhere new.
+KEEP_FACENESS, NEW_FACENESS = 0.0, 1.5
+# With a detector's added: to confirm a face. Shirts bear prints, and a child there passes anyway.
+CONFIRMED, ON_A_CHEST = 6.5, 12.0
 # Below this share of the smallest size searched for, a face is too small to read.
 KEEP_SIZE = 0.6
 # Where to look, in face sizes, for a face that has jumped out of the follower's reach.
 NEARBY = ((0.45, 0.0), (-0.45, 0.0), (0.0, 0.4), (0.0, -0.4))
+
+
+def _is_on_chest(pose: Pose, wearer: Pose) -> bool:
+    return abs(pose.x - wearer.x) < 1.5 * wearer.size and 0 < pose.y - wearer.y < 4 * wearer.size
 
 
 class Finder:
@@ -66,12 +73,15 @@ class Finder:
             return sighting
         for right, down in NEARBY:
             sighting = self._follower.settle(frame, expected.moved(right, down))
-            if sighting.faceness > NEW_FACENESS and self._in_view(frame, sighting.pose):
+            if sighting.faceness > CONFIRMED / 2 and self._in_view(frame, sighting.pose):
                 return sighting
         return None
 
-    def is_supported(self, frame: Image, pose: Pose) -> bool:
-        return any(detector.supports(frame, pose) for detector in self._detectors)
+    def confirms(self, frame: Image, sighting: Sighting, others: Iterable[Pose]) -> bool:
+        """Whether the follower and any one detector are sure enough together."""
+        needed = ON_A_CHEST if any(_is_on_chest(sighting.pose, o) for o in others) else CONFIRMED
+        supports = (detector.support(frame, sighting.pose) for detector in self._detectors)
+        return any(sighting.faceness + support > needed for support in supports)
 
     def _start(self, shape: tuple[int, ...]) -> None:
         self._searches = [d.new_search(shape, self._smallest(shape)) for d in self._detectors]
@@ -98,7 +108,7 @@ class Finder:
                 sighting.faceness > NEW_FACENESS
                 and self._in_view(frame, sighting.pose)
                 and not any(map(sighting.pose.overlaps, known))
-                and self.is_supported(frame, sighting.pose)
+                and self.confirms(frame, sighting, known)
             ):
                 known.append(sighting.pose)
                 yield sighting

@@ -13,7 +13,7 @@ from emotion_module.vision.tracker import Tracker
 
 MISSED_FOR = 3.0  # seconds for which the search hurries, after losing someone
 # A face that the follower is not sure of must be supported by a detector now and then.
-SURE_FACENESS, CHECK_EVERY, DISOWN_AFTER = 5.0, 1.0, 8.0
+SURE_FACENESS, CHECK_EVERY, DISOWN_AFTER = 9.5, 1.0, 8.0
 
 
 class Watcher:
@@ -59,7 +59,8 @@ class Watcher:
             track.last_vouched = track.last_checked = now
         elif now - track.last_checked > CHECK_EVERY:
             track.last_checked = now
-            if self.finder.is_supported(frame, sighting.pose):
+            others = (other.pose for other in self.tracker.visible if other is not track)
+            if self.finder.confirms(frame, sighting, others):
                 track.last_vouched = now
         return self._detection(frame, sighting) if now - track.last_vouched < DISOWN_AFTER else None
 

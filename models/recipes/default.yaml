@@ -18,7 +18,7 @@ face_region: [48, 48, 1.0, 0.05]  # columns, rows, width and downward offset in 
 motion_region: [24, 24, 1.0, 0.05]
 made_up_sequences: 6000  # photographs that the motion channel sees moving in silence
 motion_steps: 1500
-refine_steps: 7000
+refine_steps: 6500
 refine_rate: 0.0012
 batch: 128
 optimizer: muon

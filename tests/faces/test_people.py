@@ -187,7 +187,7 @@ def test_a_person_two_metres_away_with_hands_near_the_face(data, size):
             pipeline.process(cv2.resize(f, size, interpolation=cv2.INTER_AREA), t)
             for f, t in frames
         ]
-        assert {result.attended for result in results} <= {1, None}
+        assert ids(results) == {1}  # one wears a shirt with a skull on it
         seen += [bool(result.faces) for result in results]
     assert np.mean(seen) >= 0.9
 

@@ -55,7 +55,7 @@ def test_a_recipe_makes_a_model(cli, small, woman, tmp_path, name):
         shrunk(MODELS / "recipes" / f"{name}.yaml", tmp_path, refine_steps=2),
         small / "runs" / name,
     )
-    status, _, messages = cli("train", recipe, "--data", small, "--work", work)
+    status, _, messages = cli("train", recipe, "--data", small, "--work", work, "--threads", 1)
     assert status == 0, messages
     kind = "cccnn" if name in ("default", "paper") else name
     assert ModelFile(work / "tiny.onnx", kind).metadata["recipe"]["steps"] == 3
@@ -68,7 +68,7 @@ def test_a_recipe_makes_a_model(cli, small, woman, tmp_path, name):
 @pytest.mark.parametrize("name", ("default", "follower", "likeness"))
 def test_a_released_recipe_resumes_from_a_released_checkpoint(cli, small, release, tmp_path, name):
     recipe = shrunk(release / "models" / "recipes" / f"{name}.yaml", tmp_path)
-    words = ("train", recipe, "--data", small, "--work", small / "released" / name)
+    words = ("train", recipe, "--data", small, "--work", small / "released" / name, "--threads", 1)
     after_one_step = (
         "import sys; from emotion_module.training import loop; from emotion_module.cli import main;"
         "loop.CHECKPOINT_SECONDS = 0; save = loop._save;"

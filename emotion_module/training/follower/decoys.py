@@ -32,7 +32,9 @@ def make_decoys(scenes: list[Scene], rng: Generator) -> Pool[Image]:
     for scene in tqdm(scenes, "finding decoys"):
         for index, view in enumerate(_views(scene)):
             found = {
-                "learned": learned.in_still(view.grey, SMALLEST * rng.uniform(0.8, 1.6)),
+                "learned": learned.new_search(
+                    view.grey.shape, SMALLEST * rng.uniform(0.8, 1.6)
+                ).first_look(view.grey),
                 "random": [view.anywhere(SMALLEST, rng) for _ in range(RANDOM_PER_VIEW)],
             }
             if index < 2:  # it is ten times as slow

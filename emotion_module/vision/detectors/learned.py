@@ -1,6 +1,7 @@
 """A small network that finds faces of any skin, turned or masked, at each halving of a frame."""
 
 import math
+from collections.abc import Iterator
 from pathlib import Path
 
 import cv2
@@ -14,8 +15,9 @@ from emotion_module.vision.pose import Pose
 STRIDE = 4  # pixels from one of the network's answers to the next
 SIZES, MIDDLE_SIZE = (13.0, 30.0), 20.0  # of the faces that it knows, in its own pixels
 SMALLEST_AS = 14.0  # the smallest face wanted is scaled to this
+CLOSER = 0.72  # between two halvings
 LOCAL_MEAN = 17  # pixels
-PROPOSE_ABOVE, SUPPORT_ABOVE = -0.5, 0.0  # log-odds
+PROPOSE_ABOVE = -1.0  # log-odds
 MOST_PROPOSALS = 128
 CLOSE_UP = Region(40, 40, 40 / MIDDLE_SIZE)
 # The offset keeps the noise of black pixels from being blown up.
@@ -35,16 +37,19 @@ class LearnedDetector:
     def __init__(self, path: Path, propose_above: float = PROPOSE_ABOVE) -> None:
         self._model, self.propose_above = ModelFile(path, "detector"), propose_above
 
-    def in_still(self, image: Image, smallest: float) -> list[Pose]:
-        return self.new_search(image.shape, smallest).first_look(image)
+    def in_still(self, image: Image, smallest: float) -> Iterator[Pose]:
+        """A lone image gets no later frame, so it gets a second, closer look."""
+        yield from self.new_search(image.shape, smallest).first_look(image)
+        closer = self.new_search(image.shape, CLOSER * smallest).first_look(image)
+        yield from (pose for pose in closer if pose.size > CLOSER * smallest)
 
     def new_search(self, shape: tuple[int, ...], smallest: float) -> "PyramidSearch":
         return PyramidSearch(self, shape, smallest)
 
-    def supports(self, image: Image, pose: Pose) -> bool:
+    def support(self, image: Image, pose: Pose) -> float:
         scores = self.cells(local_contrast(crop(image, pose, CLOSE_UP)))[0]
         middle = len(scores) // 2
-        return bool(scores[middle - 1 : middle + 2, middle - 1 : middle + 2].max() > SUPPORT_ABOVE)
+        return float(scores[middle - 1 : middle + 2, middle - 1 : middle + 2].max())
 
     def cells(self, contrast: Array) -> Array:
         """Five planes: the score, and the face's offset, log size and tilt."""

@@ -30,5 +30,5 @@ class Detector(Protocol):
 
     def new_search(self, shape: tuple[int, ...], smallest: float) -> Search: ...
 
-    def supports(self, image: Image, pose: Pose) -> bool:
-        """Whether it finds a face at this pose, once that is centred and upright."""
+    def support(self, image: Image, pose: Pose) -> float:
+        """Its log-odds for a face at this pose, once that is centred and upright."""

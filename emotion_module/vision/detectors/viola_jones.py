@@ -27,7 +27,8 @@ THUMBNAIL = (40, 30)
 PASSES_OVER_A_CHANGE = 2
 # Even a band that looks the same is searched this often; an odd number meets every phase.
 REFRESH_PASSES = 7
-MIN_SUPPORT = 2  # windows that must pass the cascade around a face
+# Of windows that pass the cascade around a face. Each is taken as worth 1 in log-odds.
+LEAST_SUPPORT, MOST_SUPPORT = 2, 4
 
 
 @dataclass
@@ -77,8 +78,9 @@ class ViolaJones:
     def new_search(self, shape: tuple[int, ...], smallest: float) -> "BandSearch":
         return BandSearch(self._cascade, shape, smallest)
 
-    def supports(self, image: Image, pose: Pose) -> bool:
-        return self._cascade.support(image, pose) >= MIN_SUPPORT
+    def support(self, image: Image, pose: Pose) -> float:
+        windows = self._cascade.support(image, pose)
+        return min(windows, MOST_SUPPORT) if windows >= LEAST_SUPPORT else -math.inf
 
 
 class BandSearch:
