@@ -50,4 +50,8 @@ if __name__ == "__main__":
     print(f"{'share of time speaking':<28}learned  simple")
     for title, clips in sets():
         shares = [[share_speaking(p, frames) for p in pipelines] for frames in map(list, clips)]
-        print(f"{title:<28}", *(f"{fmean(each):6.1%} " for each in zip(*shares, strict=True)), flush=True)
+        print(
+            f"{title:<28}",
+            *(f"{fmean(each):6.1%} " for each in zip(*shares, strict=True)),
+            flush=True,
+        )

@@ -133,7 +133,7 @@ class Pipeline:
             self._readers[track.id] = self._recognizer.new_reader(), MouthWatcher()
         (reader, mouth), pose, view = self._readers[track.id], track.pose, track.view
         reading = reader.read(frame, pose, now)
-        moves = mouth.moves(frame, pose, now) if reading.speech is None else reading.speech > 0.5
+        moves = mouth.moves(frame, pose, now) if reading.speech is None else reading.speech
         return Sight(
             track.id, pose.size, reading, moves, track.obscured, view.readable, view.facing
         )

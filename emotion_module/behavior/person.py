@@ -18,7 +18,7 @@ class Sight(NamedTuple):
     id: int
     size: float  # in any unit; the larger face is the nearer
     reading: Reading
-    mouth_moves: bool = False
+    mouth_moves: float = 0.0  # as in speech; a probability
     obscured: bool = False  # something is passing before it, or it may be someone else's
     readable: bool = True
     facing: bool = True
@@ -60,7 +60,9 @@ class Person:
             self._last_clear = now
         in_grace = 0 < now - self._last_clear < policy.grace
         can_read = sight.readable and not in_grace
-        speaking = self._is_speaking(sight.mouth_moves and can_read, period, policy)
+        speaking = self._is_speaking(
+            can_read and sight.mouth_moves > policy.speech_confidence, period, policy
+        )
         is_new = now - self._arrived < policy.newcomer
         strictness = policy.speaking if speaking or is_new else policy.silent
         steadier, reading = self._steadier, sight.reading

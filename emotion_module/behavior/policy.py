@@ -44,6 +44,7 @@ class Policy:
     let_go: float = 1.0  # log-odds by which a shown sign's threshold drops, against flicker
     calibration: float = 1.5  # seconds that `calibrate` takes as rest
 
+    speech_confidence: float = 0.8  # for one frame; a growing smile often passes a half
     speech_span: float = 1.5  # seconds; bridges the pauses between words
     speech_share: float = 0.25  # of them, the mouth must move; the start of a smile is shorter
 

@@ -67,8 +67,8 @@ def resolve(
         raise unknown_name(
             kind, name, offered or sorted(p.stem for p in shipped.glob(f"*{suffix}"))
         )
-    where = "does not exist" if search else "is not in the module's configured folders"
-    raise UserError(f"the {kind} {name[:200]!r} {where}")
+    where = "a file" if search else "in the module's configured folders"
+    raise UserError(f"{kind} {name[:200]!r} is neither {where} nor a shipped {kind}")
 
 
 def as_setting(kind: str, name: str, path: Path) -> str:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 
 from emotion_module.robot.ports import Network
 
@@ -15,10 +16,10 @@ class Link:
         self,
         network: Network,
         on_connect: Callable[[], None],
-        on_release: Callable[[], None] = lambda: None,
+        releasing: Callable[[], AbstractContextManager[None]] = nullcontext,
     ) -> None:
         self._network = network
-        self._on_connect, self._on_release = on_connect, on_release
+        self._on_connect, self._releasing = on_connect, releasing
         self._made: Route | None = None
         self._reported: Route | None = None
 
@@ -29,8 +30,8 @@ class Link:
     def keep(self, route: Route | None, connections: int, in_doubt: bool) -> None:
         """Drops a connection that is no longer wanted. With `in_doubt`, checks and connects."""
         if self._made and self._made != route:
-            self._on_release()
-            self._network.disconnect(*self._made[:2])
+            with self._releasing():
+                self._network.disconnect(*self._made[:2])
             self._made, in_doubt = None, True
         if route is None or not in_doubt:
             return

@@ -37,7 +37,7 @@ class EmotionModule:
         self.face = FaceClient(self._face_port)
         self.face.show(NEUTRAL_FACE, self.settings.eyelids)
         self._camera_link = Link(network, self._note_new_camera)
-        self._face_link = Link(network, self.face.send_again, self.face.leave_neutral)
+        self._face_link = Link(network, self.face.send_again, self.face.left_neutral)
         self._lock = threading.Lock()
         self._stats, self._clock, self._targets = FrameStats(), FrameClock(), GazeTargets()
         self._camera.paused = not self.settings.autostart

@@ -196,7 +196,7 @@ def test_yarp_rpc_by_hand(lab):
     [
         (("--model", "nothing.onnx"), "neither a file nor a shipped model"),
         (("--linger", "soon"), "must be a number"),
-        (("--from", "nothing.ini"), "cannot find nothing.ini"),
+        (("--from", "nothing.ini"), "'nothing.ini' is neither a file"),
     ],
 )
 def test_a_bad_launch_gives_one_line(lab, flags, cause):

@@ -1,6 +1,8 @@
 """Keeps the robot's face showing the wanted expression."""
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from emotion_module.labels import NEUTRAL_FACE
 from emotion_module.robot.ports import CommandOutput
@@ -34,10 +36,12 @@ class FaceClient:
         self._sent = None
         self.changed.set()
 
-    def leave_neutral(self) -> None:
-        """For a face that is about to be disconnected."""
+    @contextmanager
+    def left_neutral(self) -> Iterator[None]:
+        """For disconnecting a face: no other expression is sent until the block ends."""
         with self._sending:
             self._send(NEUTRAL_FACE, self._wanted[1])
+            yield
         self.send_again()
 
     def flush(self, now: float) -> None:
