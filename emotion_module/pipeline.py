@@ -32,7 +32,7 @@ from emotion_module.vision.view import View
 from emotion_module.vision.watcher import Watcher
 
 MAX_FRAME_SIDE = 10_000
-# How the file that each setting names is opened, and which of them each recogniser reads.
+# How the file that a setting names is opened, and which each recogniser reads; the first decides.
 OPENERS: dict[str, Callable[[Path], Any]] = {
     "model": CccnnRecognizer,
     "units": lambda table: FacsRecognizer(shipped_model("shape"), table),
@@ -47,6 +47,10 @@ class Pipeline:
     def __init__(self, settings: Settings | None = None, **values: Any) -> None:
         # OpenCV's pool spends more on waking and spinning than these small images take.
         cv2.setNumThreads(1)
+        if not isinstance(settings, Settings | None):
+            raise UserError(
+                f"give settings by name, or as a Settings, not as {type(settings).__name__}"
+            )
         settings = (settings or Settings()).changed(values)
         self._follower = Follower(shipped_model("follower"))
         self._likeness = Likeness(shipped_model("likeness"))
@@ -68,11 +72,13 @@ class Pipeline:
     def configure(self, **values: Any) -> None:
         """Changes settings between frames. After an error, nothing has changed."""
         settings, keys = self.settings.changed(values), set(map(canonical_key, values))
+        was_deciding, deciding = (PARTS_OF[s.recognizer][0] for s in (self.settings, settings))
         self._adopt(settings, keys)
         self._watcher.finder = self._finder
         self._decider.policy, self._decider.mapping = self._policy, self._opened["mapping"]
         if keys & {"recognizer", *PARTS_OF[settings.recognizer]}:
             self._readers.clear()
+        if deciding in keys or deciding != was_deciding:
             self._decider.forget_readings()
 
     def calibrate(self) -> int:

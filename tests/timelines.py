@@ -33,14 +33,18 @@ class Robot:
     def __init__(self, fps=30, **policy):
         self.decider = Decider(Policy(**policy), MAPPING)
         self.fps, self.time, self._timeline = fps, 0.0, Timeline()
-        self.decisions = []
+        self.decisions, self.remembers = [], True
 
     def sees(self, seconds, *sights):
         """The decisions for these seconds."""
         start = len(self.decisions)
         for _ in range(max(round(seconds * self.fps), 1)):
             moment = self._timeline.advance(self.time)
-            self.decisions.append(self.decider.decide(sights, range(10), moment))
+            self.decisions.append(
+                self.decider.decide(
+                    sights, range(10 * self.remembers) or [s.id for s in sights], moment
+                )
+            )
             self.time += 1 / self.fps
         return self.decisions[start:]
 

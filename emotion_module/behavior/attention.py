@@ -19,7 +19,7 @@ class Attention:
     """Waits for a person who is briefly gone; a rival must be ahead for a moment to take over."""
 
     def __init__(self) -> None:
-        self._person: int | None = None
+        self.person: int | None = None
         self._since = self._last_seen = 0.0
         self._rival: tuple[int | None, float] = (None, 0.0)  # and since when
         self._waiting_since: dict[int, float] = {}
@@ -35,21 +35,21 @@ class Attention:
         """`awaited` are those who may return."""
         waiting = self._waiting_since
         self._waiting_since = {i: waiting.get(i, now) for i in (*awaited, *in_view)}
-        if self._person is not None and self._person in in_view:
-            rival = self._rules[policy.attention](self._person, in_view, now, policy)
+        if self.person is not None and self.person in in_view:
+            rival = self._rules[policy.attention](self.person, in_view, now, policy)
             if rival != self._rival[0]:
                 self._rival = rival, now
             if rival is not None and now - self._rival[1] >= policy.takeover:
                 self._turn_to(rival, now)
-        elif self._person not in awaited or now - self._last_seen > policy.linger:
+        elif self.person not in awaited or now - self._last_seen > policy.linger:
             nearest = max(in_view, key=lambda i: _nearness(in_view[i], policy), default=None)
             self._turn_to(nearest, now)
-        if self._person is not None and self._person in in_view:
-            self._last_seen = self._waiting_since[self._person] = now
-        return self._person
+        if self.person is not None and self.person in in_view:
+            self._last_seen = self._waiting_since[self.person] = now
+        return self.person
 
     def _turn_to(self, person: int | None, now: float) -> None:
-        self._person, self._since, self._rival = person, now, (None, now)
+        self.person, self._since, self._rival = person, now, (None, now)
 
     def _clearly_nearer(
         self, own: int, in_view: Candidates, _: float, policy: Policy

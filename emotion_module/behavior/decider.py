@@ -40,8 +40,8 @@ class Decider:
 
         The robot does not wait for the `replaced`, in whose place someone else now stands.
         """
-        policy = self.policy
-        self._people = people = {i: p for i, p in self._people.items() if i in remembered}
+        policy, kept = self.policy, {*remembered, self._attention.person}  # for `linger`
+        self._people = people = {i: p for i, p in self._people.items() if i in kept}
         self._in_view = [sight.id for sight in sights]
         people.update({s.id: Person(s, moment, policy) for s in sights if s.id not in people})
         verdicts = [people[s.id].see(s, moment, policy, self._is_first_frame) for s in sights]

@@ -11,7 +11,7 @@ _ROOT = _PACKAGE if (_PACKAGE / "models").is_dir() else _PACKAGE.parent
 MODELS = _ROOT / "models"
 APP = _ROOT / "app"
 CONF = APP / "conf"
-SHIPPED_MODELS = ("default", "paper")
+SHIPPED_MODELS = ("default", "paper", "photographs")
 
 
 class Kind(NamedTuple):

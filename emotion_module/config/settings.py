@@ -101,7 +101,7 @@ class Settings(Checked):
         texts = {canonical_key(key): _as_text(key, value) for key, value in given.items()}
         gains = {GAIN_KEYS[key]: _Gain(gain=texts[key]).gain for key in texts if key in GAIN_KEYS}
         fields = {
-            key: text.lower() if choices(FIELDS[key]) else text
+            key: text.lower().replace("_", "-") if choices(FIELDS[key]) else text
             for key, text in texts.items()
             if key in FIELDS
         }

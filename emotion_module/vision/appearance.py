@@ -1,5 +1,6 @@
 """What a followed person looks like: enough to tell them from the next, and kept in memory only."""
 
+import math
 from collections import deque
 from functools import cached_property
 from typing import Protocol
@@ -18,9 +19,12 @@ REGION = Region(28, 20, 1.15, -0.3)
 RECENT_SECONDS, USUAL_SECONDS = 0.25, 0.5
 # A face that matches its last moments this well, against its usual match, has not been swapped.
 UNCHANGED = 0.9
-UNBROKEN = 0.86  # the same, for the last frame alone
-SAME_PERSON = 0.67
-VIEW_EVERY, KEPT_VIEWS = 0.7, 3
+UNBROKEN = 0.84  # the same, for the last frame alone
+SAME_PERSON = 0.65
+SAME_DIRECTION = math.radians(14)
+VIEW_EVERY, KEPT_VIEWS = 1.0, 3
+
+Head = tuple[float, float]
 
 
 class Look(Protocol):
@@ -53,19 +57,22 @@ class FrameLook:
 
 
 class Appearance:
-    """Only plain views, frontal and uncovered, are kept, as no others tell people apart."""
+    """`head` is yaw and pitch, in radians, or None for a face that is covered or turned far.
 
-    def __init__(self, first: Look, is_plain: bool) -> None:
+    Only the other views are kept, as those do not tell people apart.
+    """
+
+    def __init__(self, first: Look, head: Head | None) -> None:
         self._recent, self._last = first.pattern.copy(), first.pattern
         self._usual = LowPass(USUAL_SECONDS, 0.9)
-        self._first = first.vector
-        self._views: deque[Array] = deque([first.vector] * is_plain, KEPT_VIEWS)
+        self._first = (first.vector, head)
+        self._views: deque[tuple[Array, Head | None]] = deque(maxlen=KEPT_VIEWS)
         self._since_view = 0.0
 
-    @property
-    def is_known(self) -> bool:
-        """Whether a plain view has been seen."""
-        return bool(self._views)
+    def can_judge(self, head: Head | None) -> bool:
+        """A turn changes a face more than another person does, so it takes a view much like it."""
+        seen = (direction for _, direction in (self._first, *self._views) if direction)
+        return head is not None and any(math.dist(head, other) < SAME_DIRECTION for other in seen)
 
     def continues(self, look: Look) -> bool:
         """Whether this is the face of a moment ago. A head that turns fast still never jumps."""
@@ -77,15 +84,16 @@ class Appearance:
 
     def likeness(self, look: Look) -> float:
         """Near 1 for this person, and below SAME_PERSON for another."""
-        return max(float(view @ look.vector) for view in (self._first, *self._views))
+        return max(float(view @ look.vector) for view, _ in (self._first, *self._views))
 
-    def learn(self, look: Look, elapsed: float, is_plain: bool) -> None:
+    def learn(self, look: Look, elapsed: float, head: Head | None) -> None:
         self._usual.update(max(float(self._recent @ look.pattern), 0.5), elapsed)
         cv2.accumulateWeighted(look.pattern, self._recent, blend_share(elapsed, RECENT_SECONDS))
         cv2.normalize(self._recent, self._recent)
         self._last = look.pattern
         self._since_view += elapsed
-        if is_plain and (self._since_view >= VIEW_EVERY or not self._views):
+        if head and not self._first[1]:
+            self._first = (look.vector, head)
+        elif head and self._since_view >= VIEW_EVERY:
             self._since_view = 0.0
-            self._first = self._first if self._views else look.vector
-            self._views.append(look.vector)
+            self._views.append((look.vector, head))

@@ -60,4 +60,6 @@ class Follower:
         """For an image that is known to be a face crop."""
         rough = rough_pose_of_crop(face_crop)
         sighting = self.settle(face_crop, rough)
-        return sighting if sighting.faceness > 0 else Sighting(rough, sighting.faceness)
+        return (
+            sighting if sighting.faceness > 0 else self.look(face_crop, rough)._replace(pose=rough)
+        )

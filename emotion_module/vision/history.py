@@ -25,10 +25,14 @@ class CropHistory:
         self._kept: deque[tuple[float, Pose, Image]] = deque(maxlen=MAX_KEPT)
 
     def add(self, frame: Image, pose: Pose, time: float) -> None:
+        self.keep(crop(frame, pose, self._region), pose, time)
+
+    def keep(self, window: Image, pose: Pose, time: float) -> None:
+        """For a window that is already cut."""
         # A slow camera's last frame is kept, or nothing would ever seem to move.
         while self._kept and time - self._kept[0][0] > (STALE if len(self._kept) == 1 else KEEP):
             self._kept.popleft()
-        self._kept.append((time, pose, crop(frame, pose, self._region)))
+        self._kept.append((time, pose, window))
 
     def frames(self, follow_face: bool = True) -> list[Image]:
         """Four crops, oldest first. A face that has just come repeats its first one.

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from emotion_module.core.filters import LowPass, blend_share
-from emotion_module.vision.appearance import SAME_PERSON, Appearance, Look
+from emotion_module.vision.appearance import SAME_PERSON, Appearance, Head, Look
 from emotion_module.vision.follower import Sighting
 from emotion_module.vision.pose import Pose
 from emotion_module.vision.view import View
@@ -27,18 +27,21 @@ class Detection(NamedTuple):
         return self.sighting.pose
 
     @property
-    def is_plain(self) -> bool:
-        """Frontal, uncovered and whole, so that it can be told from someone else's."""
+    def plain_head(self) -> Head | None:
+        """Its direction, if it is whole, uncovered and frontal enough to tell from another's."""
         (x, y, size, _), _, covered, mouth_hidden, yaw, pitch = self.sighting
         height, width = self.frame_shape[:2]
         is_whole = min(x, y, width - x, height - y) > 0.4 * size
-        return is_whole and max(covered, mouth_hidden) < 0 and math.hypot(yaw, pitch) < PLAIN_TURN
+        is_plain = (
+            is_whole and max(covered, mouth_hidden) < 0 and math.hypot(yaw, pitch) < PLAIN_TURN
+        )
+        return (yaw, pitch) if is_plain else None
 
 
 class Track:
     def __init__(self, identity: int, first: Detection, now: float) -> None:
         self.id = identity
-        self.appearance = Appearance(first.look, first.is_plain)
+        self.appearance = Appearance(first.look, first.plain_head)
         self.doubted_since: float | None = None  # when it began to look like someone else's
         self._start(first, now)
 
@@ -56,7 +59,7 @@ class Track:
         return self._is_covered or self.doubted_since is not None
 
     def can_tell(self, detection: Detection) -> bool:
-        return detection.is_plain and self.appearance.is_known
+        return self.appearance.can_judge(detection.plain_head)
 
     def is_own(self, detection: Detection) -> bool:
         """Behind a hand or a passer-by, one face can turn into another without a jump."""
@@ -73,7 +76,7 @@ class Track:
         measured, elapsed = detection.pose, now - self.last_seen
         self.doubted_since = doubted_since
         if doubted_since is None:
-            self.appearance.learn(detection.look, elapsed, detection.is_plain)
+            self.appearance.learn(detection.look, elapsed, detection.plain_head)
         if not self.visible:
             self._start(detection, now)
             return

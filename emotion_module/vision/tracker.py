@@ -30,7 +30,7 @@ class Tracker:
         """`found` has what lies where each followed person was expected."""
         taken: list[Detection] = []
         strangers = []
-        for track, detection in self._by_right(found):
+        for track, detection in self._by_right(found) if len(found) > 1 else found.items():
             if len(taken) >= most or any(detection.pose.overlaps(d.pose) for d in taken):
                 continue
             if not track.can_tell(detection):
@@ -68,11 +68,14 @@ class Tracker:
 
     @staticmethod
     def _by_right(found: Mapping[Track, Detection]) -> list[tuple[Track, Detection]]:
-        """Where two people land on one face, the one whom it looks more like comes first."""
+        """Where two people land on one face, the one whom it looks more like comes first.
 
-        def right(claim: tuple[Track, Detection]) -> float:
+        Otherwise the nearest does, so that it is the farthest who go when there are too many.
+        """
+
+        def right(claim: tuple[Track, Detection]) -> tuple[float, float]:
             track, mine = claim
             claims = sum(other.pose.overlaps(mine.pose) for other in found.values())
-            return track.appearance.likeness(mine.look) if claims > 1 else 1.0
+            return track.appearance.likeness(mine.look) if claims > 1 else 1.0, mine.pose.size
 
         return sorted(found.items(), key=right, reverse=True)

@@ -10,8 +10,8 @@ SMOOTHING_SECONDS = 0.05
 # Degrees of yaw and of pitch.
 FACING_LIMITS, READABLE_LIMITS = (22.0, 22.0), (50.0, 40.0)
 STICKINESS = 1.15  # a limit is this much wider on the way out, against flicker
-# Right and down, in face sizes: just outside the mouth's corners, and under the lower lip.
-AROUND_MOUTH = ((-0.2, 0.33), (0.2, 0.33), (0.0, 0.46))
+# Right and down, in face sizes: the mouth's corners, and the lower lip's edge.
+AROUND_MOUTH = ((-0.18, 0.33), (0.18, 0.33), (0.0, 0.43))
 
 
 class View:
@@ -33,7 +33,7 @@ class View:
         self.readable = (
             self._hidden.update(sighting.mouth_hidden, elapsed) < 0
             and self._is_within(READABLE_LIMITS, self.readable)
-            and _mouth_is_in_frame(sighting.pose, shape)
+            and _mouth_is_in_frame(sighting.pose, shape, 1 if self.readable else STICKINESS)
         )
 
     def _is_within(self, limits: tuple[float, float], was_within: bool) -> bool:
@@ -41,9 +41,9 @@ class View:
         return off < (STICKINESS if was_within else 1)
 
 
-def _mouth_is_in_frame(pose: Pose, shape: tuple[int, ...]) -> bool:
+def _mouth_is_in_frame(pose: Pose, shape: tuple[int, ...], reach: float) -> bool:
     height, width = shape[:2]
     if pose.size < min(pose.x, pose.y, width - pose.x, height - pose.y):
         return True
-    points = (pose.moved(*offset) for offset in AROUND_MOUTH)
+    points = (pose.moved(reach * right, reach * down) for right, down in AROUND_MOUTH)
     return all(0 <= point.x <= width and 0 <= point.y <= height for point in points)

@@ -8,7 +8,7 @@ import sys
 
 import numpy as np
 import pytest
-from support import ROOT, changes, records, write_image, write_video
+from support import ROOT, changes, film, records, write_image, write_video
 
 from emotion_module import Pipeline
 from emotion_module.config.resolver import MODELS
@@ -175,6 +175,15 @@ def test_a_setting_takes_effect_however_its_name_is_spelled(woman):
     with pytest.raises(UserError, match="did you mean 'default'"):
         pipeline.configure(recognizer="cccnn", model="defualt")
     assert pipeline.process(woman["smiling"], 0.2).faces[0].action_units
+
+
+def test_a_calibration_outlasts_adding_the_units(woman):
+    pipeline = Pipeline()
+    film(pipeline, lambda _: woman["sad"], 1, 10)
+    pipeline.calibrate()
+    film(pipeline, lambda _: woman["sad"], 2, 10, start=1)
+    pipeline.configure(recognizer="both")
+    assert film(pipeline, lambda _: woman["sad"], 2, 10, start=3)[-1].expression == "neu"
 
 
 def test_with_both_the_cccnn_decides(woman):

@@ -110,6 +110,13 @@ def test_someone_who_smiled_left_and_came_back_at_rest_gets_no_smile(fps):
     assert robot.shows(1, FAINT_SMILE) == ["neu", "hap"]  # their rest is remembered
 
 
+def test_the_expression_lingers_even_when_nobody_is_remembered():
+    robot = Robot()
+    robot.remembers = False
+    robot.sees(1, SMILING)
+    assert robot.delay("neu") == pytest.approx(Policy.linger, abs=0.05)
+
+
 @given(st.floats(-3, 8), st.floats(-8, 1), st.floats(0.5, 40))
 def test_relaxing_from_a_polite_smile_is_never_anger(smile, resting_anger, seconds):
     robot = Robot(10)

@@ -57,6 +57,7 @@ class Room:
         seen(CLOTH, mouth_hidden=5),
         seen(CLOTH, covered=5),
         seen(ANN_IN_PROFILE, yaw=1.3),
+        seen(ANN_IN_PROFILE, pitch=0.4),
     ],
 )
 @pytest.mark.parametrize("gap", (0, 1))

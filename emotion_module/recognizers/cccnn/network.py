@@ -9,7 +9,7 @@ from emotion_module.core.arrays import Array, Image
 from emotion_module.core.model_file import RUNTIME_ERRORS, ModelFile
 from emotion_module.errors import UserError
 from emotion_module.labels import EMOTIONS, VALENCES
-from emotion_module.vision.crops import Region, crop, standardise, standardise_face
+from emotion_module.vision.crops import Region, crop, halve, standardise, standardise_face
 from emotion_module.vision.history import FRAMES, CropHistory
 from emotion_module.vision.pose import Pose
 
@@ -23,11 +23,15 @@ class Inputs(NamedTuple):
     motion: str  # "frames", the "differences" between them, or their "changes" in any exposure
     motion_follows_face: bool
 
-    def motion_stack(self, windows: list[Image]) -> Array:
+    def prepared(self, window: Image) -> Array:
+        """A motion window as the ring buffer keeps it."""
+        return standardise(window) if self.motion == "changes" else window
+
+    def motion_stack(self, prepared: list[Array]) -> Array:
         if self.motion == "changes":
-            stack = np.array([standardise(window) for window in windows])
+            stack = np.array(prepared)
         else:
-            stack = standardise(np.vstack(windows)).reshape(FRAMES, *windows[0].shape)
+            stack = standardise(np.vstack(prepared)).reshape(FRAMES, *prepared[0].shape)
         return stack if self.motion == "frames" else stack[1:] - stack[:-1]
 
 
@@ -37,18 +41,20 @@ class InputBuffer:
     def __init__(self, inputs: Inputs) -> None:
         self._inputs = inputs
         self._motion = CropHistory(inputs.motion_region)
+        columns, rows, *place = inputs.motion_region
+        self._is_halved = inputs.face_region == (2 * columns, 2 * rows, *place)
         is_newest = inputs.face_frame == FRAMES - 1
         self._faces = None if is_newest else CropHistory(inputs.face_region)
 
     def push(self, frame: Image, pose: Pose, time: float) -> dict[str, Array]:
         """Adds a frame, and returns the network's inputs as a batch of one."""
         inputs = self._inputs
-        self._motion.add(frame, pose, time)
+        face = crop(frame, pose, inputs.face_region)
+        window = halve(face) if self._is_halved else crop(frame, pose, inputs.motion_region)
+        self._motion.keep(inputs.prepared(window), pose, time)
         if self._faces:
-            self._faces.add(frame, pose, time)
+            self._faces.keep(face, pose, time)
             face = self._faces.frames()[inputs.face_frame]
-        else:
-            face = crop(frame, pose, inputs.face_region)
         motion = inputs.motion_stack(self._motion.frames(inputs.motion_follows_face))
         return {"face": standardise_face(face)[None, None], "motion": motion[None]}
 

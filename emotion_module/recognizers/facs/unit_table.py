@@ -73,6 +73,8 @@ class UnitTable:
         opposition = np.zeros((len(ACTION_UNITS),) * 2)
         for pair in content.opposites:
             members = np.array(_row(ACTION_UNITS, dict.fromkeys(pair, 1.0), "unit"))
+            if members.sum() < 2:
+                raise UserError(f"{pair[0]} cannot be its own opposite")
             opposition = np.maximum(opposition, np.outer(members, members) - np.diag(members))
         prototypes = _each_of(FACS_EMOTIONS, content.prototypes, "emotion")
         rest, spread, *slopes = np.array(

@@ -97,7 +97,7 @@ def _filmed(frames: Frames, inputs: Inputs, rng: Generator) -> Array:
         windows = windows * (1 + steps[:, None, None] * light)
     windows = windows * rng.uniform(0.3, 1) + rng.normal(0, rng.exponential(0.8), windows.shape)
     mirrored = windows[:, :, :: rng.integers(2) * 2 - 1].astype(np.float32)
-    return inputs.motion_stack(list(mirrored))
+    return inputs.motion_stack([*map(inputs.prepared, mirrored)])
 
 
 def train_motion(job: Job, inputs: Inputs, talks: list[Talk], stills: list[Lesson]) -> nn.Module:

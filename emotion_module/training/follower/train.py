@@ -13,6 +13,7 @@ from emotion_module.training.common.layers import convolution
 from emotion_module.training.common.loop import fit
 from emotion_module.training.common.pools import Pool
 from emotion_module.training.common.portraits import Portrait, load_portraits, split_portraits
+from emotion_module.training.common.quantise import quantise
 from emotion_module.training.common.recipe import Job
 from emotion_module.training.common.scenes import empty_scenes, peopled_scenes, scenery
 from emotion_module.training.common.staging import Chances, Staged, stage
@@ -116,4 +117,8 @@ def train(job: Job) -> None:
 
     fit(network, batch_loss, recipe, job.work / "follower.pt", validate)
     metadata = job.describe(kind="follower", region=region)
-    export(network, {"window": windows[:8]}, ["answer"], metadata, job.output)
+    exact, layers = job.work / "float.onnx", tuple(f"/{index}/" for index in range(1, 5))
+    export(network, {"window": windows[:8]}, ["answer"], metadata, exact)
+    quantise(
+        exact, job.output, layers, {"window": windows.numpy()}, "answer", lambda a: a[:, FACE] > 0
+    )

@@ -13,10 +13,12 @@ from emotion_module.training.common.export import export
 from emotion_module.training.common.layers import Residual, convolution
 from emotion_module.training.common.loop import fit
 from emotion_module.training.common.portraits import with_usual_marks
+from emotion_module.training.common.quantise import quantise
 from emotion_module.training.common.recipe import Job
 from emotion_module.training.common.scenes import empty_scenes, scenery
 from emotion_module.training.common.staging import Chances, stage
 from emotion_module.training.common.still_pool import Aligned, StillPool, plain_faces
+from emotion_module.vision.appearance import SAME_PERSON
 from emotion_module.vision.crops import Region, crop, standardise_face
 
 DIMENSIONS = 96
@@ -93,4 +95,7 @@ def train(job: Job) -> None:
 
     fit(network, batch_loss, recipe, job.work / "likeness.pt", validate)
     metadata = job.describe(kind="likeness", region=region)
-    export(network, {"window": faces[:8]}, ["vector"], metadata, job.output)
+    exact = job.work / "float.onnx"
+    export(network, {"window": faces[:8]}, ["vector"], metadata, exact)
+    layers, examples = tuple(f"trunk.{index}/" for index in range(1, 5)), {"window": faces.numpy()}
+    quantise(exact, job.output, layers, examples, "vector", lambda v: v @ v.T > SAME_PERSON)

@@ -32,7 +32,7 @@ def local_contrast(grey: Image) -> Array:
 
 
 class LearnedDetector:
-    pass_seconds = (0.13, 0.5)
+    pass_seconds = (0.13, 0.75)
 
     def __init__(self, path: Path, propose_above: float = PROPOSE_ABOVE) -> None:
         self._model, self.propose_above = ModelFile(path, "detector"), propose_above
