@@ -13,7 +13,7 @@ TINIEST_FACE = 20  # pixels; neither detector knows a smaller one
 # The follower's log-odds: to go on following, and to take up a face somewhere new.
 KEEP_FACENESS, NEW_FACENESS = 0.0, 1.5
 # With a detector's added: to confirm a face. Shirts bear prints, and a child there passes anyway.
-CONFIRMED, ON_A_CHEST = 5.0, 12.0
+CONFIRMED, ON_A_CHEST = 6.0, 12.0
 # Below this share of the smallest size searched for, a face is too small to read.
 KEEP_SIZE = 0.6
 # Where to look, in face sizes, for a face that has jumped out of the follower's reach.
