@@ -92,7 +92,7 @@ class Pipeline:
         self._watcher.update(frame_rgb, moment, self.settings.max_faces, self.settings.memory)
         tracker = self._watcher.tracker
         remembered = {track.id for track in tracker.tracks}
-        replaced = [track.id for track in tracker.tracks if track.is_replaced]
+        replaced = [track.id for track in tracker.replaced(moment.now)]
         self._readers = {i: readers for i, readers in self._readers.items() if i in remembered}
         sights = [self._sight(frame_rgb, track, moment.now) for track in tracker.visible]
         places = [(track.pose.box(frame_rgb.shape), track.view) for track in tracker.visible]

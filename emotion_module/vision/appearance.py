@@ -3,7 +3,7 @@
 import math
 from collections import deque
 from functools import cached_property
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import cv2
 import numpy as np
@@ -14,14 +14,16 @@ from emotion_module.vision.crops import Region, crop
 from emotion_module.vision.likeness import Likeness
 from emotion_module.vision.pose import Pose
 
-# Hairline, brows and eyes, which talking and smiling change least.
-REGION = Region(28, 20, 1.15, -0.3)
+REGION = Region(42, 45, 1.155, -0.09)
+# Its hairline, brows and eyes, which talking and smiling change least.
+PATTERN_ROWS, PATTERN_SIZE = 30, (28, 20)
 RECENT_SECONDS, USUAL_SECONDS = 0.25, 0.5
 # A face that matches its last moments this well, against its usual match, has not been swapped.
 UNCHANGED = 0.9
-UNBROKEN = 0.84  # the same, for the last frame alone
-SAME_PERSON = 0.65
-SAME_DIRECTION = math.radians(14)
+SAME_PERSON = 0.68
+# A smile misleads the network, and glasses the pattern. Two strangers' patterns match this well.
+PATTERN_WEIGHT, ANY_PATTERN = 0.2, 0.55
+SAME_DIRECTION = math.radians(18)
 VIEW_EVERY, KEPT_VIEWS = 1.0, 3
 
 Head = tuple[float, float]
@@ -43,9 +45,9 @@ class FrameLook:
     """The network runs only if the pattern leaves a doubt."""
 
     def __init__(self, frame: Image, pose: Pose, likeness: Likeness) -> None:
-        self._frame, self._pose, self._likeness = frame, pose, likeness
+        self._window, self._likeness = crop(frame, pose, REGION), likeness
         # Local contrast, which lighting barely changes.
-        window = crop(frame, pose, REGION).astype(np.float32)
+        window = cv2.resize(self._window[:PATTERN_ROWS], PATTERN_SIZE).astype(np.float32)
         detail = window - cv2.blur(window, (5, 5))
         energy = cv2.blur(np.abs(detail), (5, 5))
         detail /= energy + (0.5 * cv2.mean(energy)[0] + 1e-3)
@@ -53,7 +55,16 @@ class FrameLook:
 
     @cached_property
     def vector(self) -> Array:
-        return self._likeness.vector(self._frame, self._pose)
+        return self._likeness.vector(self._window, REGION.middle)
+
+
+class KeptView(NamedTuple):
+    look: Look
+    head: Head | None
+
+    def likeness(self, look: Look) -> float:
+        patterns = self.look.pattern @ look.pattern - ANY_PATTERN
+        return float(self.look.vector @ look.vector + PATTERN_WEIGHT * patterns)
 
 
 class Appearance:
@@ -65,35 +76,40 @@ class Appearance:
     def __init__(self, first: Look, head: Head | None) -> None:
         self._recent, self._last = first.pattern.copy(), first.pattern
         self._usual = LowPass(USUAL_SECONDS, 0.9)
-        self._first = (first.vector, head)
-        self._views: deque[tuple[Array, Head | None]] = deque(maxlen=KEPT_VIEWS)
+        self.first = self._latest = KeptView(first, head)
+        self._views: deque[KeptView] = deque(maxlen=KEPT_VIEWS)
         self._since_view = 0.0
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether no plain view has been seen yet."""
+        return self.first.head is None
 
     def can_judge(self, head: Head | None) -> bool:
         """A turn changes a face more than another person does, so it takes a view much like it."""
-        seen = (direction for _, direction in (self._first, *self._views) if direction)
+        seen = (view.head for view in (self.first, self._latest, *self._views) if view.head)
         return head is not None and any(math.dist(head, other) < SAME_DIRECTION for other in seen)
 
     def continues(self, look: Look) -> bool:
         """Whether this is the face of a moment ago. A head that turns fast still never jumps."""
-        usual = self._usual.value
-        return (
-            float(self._recent @ look.pattern) > UNCHANGED * usual
-            or float(self._last @ look.pattern) > UNBROKEN * usual
-        )
+        best = max(self._recent @ look.pattern, self._last @ look.pattern)
+        return bool(best > UNCHANGED * self._usual.value)
 
     def likeness(self, look: Look) -> float:
         """Near 1 for this person, and below SAME_PERSON for another."""
-        return max(float(view @ look.vector) for view, _ in (self._first, *self._views))
+        return max(view.likeness(look) for view in (self.first, self._latest, *self._views))
 
     def learn(self, look: Look, elapsed: float, head: Head | None) -> None:
+        """With no `head`, only the pattern is followed."""
         self._usual.update(max(float(self._recent @ look.pattern), 0.5), elapsed)
         cv2.accumulateWeighted(look.pattern, self._recent, blend_share(elapsed, RECENT_SECONDS))
         cv2.normalize(self._recent, self._recent)
         self._last = look.pattern
         self._since_view += elapsed
-        if head and not self._first[1]:
-            self._first = (look.vector, head)
-        elif head and self._since_view >= VIEW_EVERY:
-            self._since_view = 0.0
-            self._views.append((look.vector, head))
+        if head:
+            self._latest = KeptView(look, head)
+            if self.is_blank:
+                self.first = self._latest
+            elif self._since_view >= VIEW_EVERY:
+                self._since_view = 0.0
+                self._views.append(self._latest)

@@ -43,29 +43,34 @@ class Track:
         self.id = identity
         self.appearance = Appearance(first.look, first.plain_head)
         self.doubted_since: float | None = None  # when it began to look like someone else's
+        self._is_verified = True  # nobody can have taken its place since it was last told
+        self.detection = first
         self._start(first, now)
 
     def _start(self, detection: Detection, now: float) -> None:
         self.pose = self._measured = detection.pose
         self.view = View(detection.sighting, detection.frame_shape)
         self.visible, self.last_seen = True, now
-        self.is_replaced = False  # someone else now stands in its place
         self.last_vouched = self.last_checked = now  # when it was last beyond doubt a face
-        self._is_covered = detection.sighting.covered > 0
         self._velocity = LowPass(VELOCITY_SECONDS, 0.0), LowPass(VELOCITY_SECONDS, 0.0)
 
     @property
     def obscured(self) -> bool:
-        return self._is_covered or self.doubted_since is not None
+        return self.detection.sighting.covered > 0 or self.doubted_since is not None
 
     def can_tell(self, detection: Detection) -> bool:
         return self.appearance.can_judge(detection.plain_head)
 
     def is_own(self, detection: Detection) -> bool:
+        """For a detection that it can tell."""
+        return (
+            self._is_unbroken(detection) or self.appearance.likeness(detection.look) >= SAME_PERSON
+        )
+
+    def _is_unbroken(self, detection: Detection) -> bool:
         """Behind a hand or a passer-by, one face can turn into another without a jump."""
-        if not self.obscured and self.appearance.continues(detection.look):
-            return True
-        return self.appearance.likeness(detection.look) >= SAME_PERSON
+        is_clear = self._is_verified and detection.sighting.covered < 0
+        return is_clear and self.appearance.continues(detection.look)
 
     def expected(self, now: float) -> Pose:
         ahead = min(now - self.last_seen, MAX_PREDICTION_SECONDS) if self.visible else 0.0
@@ -74,9 +79,13 @@ class Track:
 
     def move(self, detection: Detection, now: float, doubted_since: float | None) -> None:
         measured, elapsed = detection.pose, now - self.last_seen
-        self.doubted_since = doubted_since
+        self.doubted_since, self.detection = doubted_since, detection
+        self._is_verified = doubted_since is None and (
+            self.can_tell(detection) or self._is_unbroken(detection) or self.appearance.is_blank
+        )
         if doubted_since is None:
-            self.appearance.learn(detection.look, elapsed, detection.plain_head)
+            head = detection.plain_head if self._is_verified else None
+            self.appearance.learn(detection.look, elapsed, head)
         if not self.visible:
             self._start(detection, now)
             return
@@ -92,7 +101,6 @@ class Track:
         )
         self.view.update(detection.sighting, detection.frame_shape, elapsed)
         self._measured, self.last_seen = measured, now
-        self._is_covered = detection.sighting.covered > 0
 
     def rescale(self, across: float, down: float) -> None:
         x, y, size, roll = self.pose

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Mapping
 from emotion_module.vision.appearance import SAME_PERSON
 from emotion_module.vision.track import Detection, Track
 
+CLEARLY_MORE_ALIKE = 0.1
 # Seconds.
 FOLLOW_FOR = 0.6  # an unseen person is still looked for where they were
 STRANGER_AFTER = 0.3  # a plain face that looks different for this long is someone else
+REPLACED_AFTER = 0.5  # a passer-by hides someone for less
 SAME_PLACE_FOR = 1.5  # a face that cannot be told is taken for whoever was just there
 
 
@@ -25,6 +27,11 @@ class Tracker:
 
     def followed(self, now: float) -> list[Track]:
         return [t for t in self.tracks if t.visible or now - t.last_seen < FOLLOW_FOR]
+
+    def replaced(self, now: float) -> list[Track]:
+        """The unseen in whose place someone else has stayed."""
+        gone = (track for track in self.tracks if now - track.last_seen > REPLACED_AFTER)
+        return [track for track in gone if any(track.pose.overlaps(t.pose) for t in self.visible)]
 
     def update(self, found: Mapping[Track, Detection], now: float, most: int) -> None:
         """`found` has what lies where each followed person was expected."""
@@ -59,12 +66,24 @@ class Tracker:
             best.move(detection, now, None)
             return
         for track in unseen:
-            if now - track.last_seen < SAME_PLACE_FOR and detection.pose.overlaps(track.pose):
-                if not track.can_tell(detection):
-                    track.move(detection, now, None)
-                    return
-                track.is_replaced = True
+            was_here = now - track.last_seen < SAME_PLACE_FOR and detection.pose.overlaps(
+                track.pose
+            )
+            if was_here and not track.can_tell(detection):
+                track.move(detection, now, None)
+                return
+        if led_off := next((t for t in visible if self._was_led_off(t, detection)), None):
+            led_off.visible, passer_by = False, led_off.detection
+            led_off.move(detection, now, None)
+            detection = passer_by
         self.tracks.append(Track(next(self._ids), detection, now))
+
+    @staticmethod
+    def _was_led_off(track: Track, detection: Detection) -> bool:
+        """Whether this is the track's own person, and the face that it follows a passer-by's."""
+        likeness = track.appearance.first.likeness  # a later view may be of the passer-by
+        needed = likeness(detection.look) - CLEARLY_MORE_ALIKE
+        return needed > SAME_PERSON and needed > likeness(track.detection.look)
 
     @staticmethod
     def _by_right(found: Mapping[Track, Detection]) -> list[tuple[Track, Detection]]:

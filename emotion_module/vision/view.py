@@ -10,8 +10,8 @@ SMOOTHING_SECONDS = 0.05
 # Degrees of yaw and of pitch.
 FACING_LIMITS, READABLE_LIMITS = (22.0, 22.0), (50.0, 40.0)
 STICKINESS = 1.15  # a limit is this much wider on the way out, against flicker
-# Right and down, in face sizes: the mouth's corners, and the lower lip's edge.
-AROUND_MOUTH = ((-0.18, 0.33), (0.18, 0.33), (0.0, 0.43))
+# Right and down, in face sizes: just outside the corners of the mouth, and under it.
+AROUND_MOUTH = ((-0.2, 0.33), (0.2, 0.33), (0.0, 0.47))
 
 
 class View:

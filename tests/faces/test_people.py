@@ -187,9 +187,9 @@ def test_a_person_two_metres_away_with_hands_near_the_face(data, size):
             pipeline.process(cv2.resize(f, size, interpolation=cv2.INTER_AREA), t)
             for f, t in frames
         ]
-        assert ids(results) == {1}  # one wears a shirt with a skull on it
-        seen += [bool(result.faces) for result in results]
-    assert np.mean(seen) >= 0.9
+        assert {result.attended for result in results} <= {1, None}
+        seen += [len(result.faces) == 1 for result in results]  # one has a skull on his shirt
+    assert np.mean(seen) >= 0.97
 
 
 def test_scenes_without_a_face_seldom_yield_one(data):

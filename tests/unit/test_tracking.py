@@ -74,7 +74,7 @@ def test_someone_who_takes_anothers_place_gets_a_new_id(between):
     room = Room()
     room.ids(1, seen(ANN))
     room.ids(len(between), *between)
-    assert room.ids(1, seen(BOB)) == [2] and room.tracker.tracks[0].is_replaced
+    assert room.ids(1, seen(BOB)) == [2] and [t.id for t in room.tracker.replaced(room.now)] == [1]
     assert room.ids(1, seen(ANN, 60), seen(BOB)) == [1, 2]
 
 
@@ -91,6 +91,14 @@ def test_memory_sets_how_long_a_person_is_known(memory, away):
     room.ids(away)
     if abs(away - memory) > 0.3:
         assert room.ids(0.2, seen(ANN, 60)) == [1 if away < memory else 2]
+
+
+def test_an_id_that_a_passer_by_carried_off_goes_back():
+    room = Room()
+    room.ids(1, seen(ANN))
+    for x in (165, 190, 215, 240):
+        assert room.ids(0.1, seen(BOB, x, yaw=0.4)) == [1]
+    assert room.ids(0.1, seen(ANN), seen(BOB, 260, yaw=0.4)) == [1, 2]
 
 
 def test_the_face_in_front_keeps_its_own_id_when_two_meet():
