@@ -122,9 +122,8 @@ class Pipeline:
         if "detector" in changed or "min_face" in changed:
             detectors = DETECTORS[settings.detector](shipped_model("detector"))
             self._finder = Finder(detectors, self._follower, settings.min_face)
-        self._policy = Policy(
-            settings.baseline, settings.confidence, settings.linger, settings.attention
-        )
+        own = settings.model_dump(include={"baseline", "confidence", "linger", "attention"})
+        self._policy = Policy(**own, is_steady=chosen[0].is_steady)
         self.settings = settings
 
     def _in_still(self, image: Image, cropped: bool) -> list[Sighting]:
@@ -140,8 +139,9 @@ class Pipeline:
         (reader, mouth), pose, view = self._readers[track.id], track.pose, track.view
         reading = reader.read(frame, pose, now)
         moves = mouth.moves(frame, pose, now) if reading.speech is None else reading.speech
+        head = view.head["yaw"], view.head["pitch"]
         return Sight(
-            track.id, pose.size, reading, moves, track.obscured, view.readable, view.facing
+            track.id, pose.size, reading, moves, track.obscured, view.readable, view.facing, head
         )
 
 

@@ -22,6 +22,7 @@ class Sight(NamedTuple):
     obscured: bool = False  # something is passing before it, or it may be someone else's
     readable: bool = True
     facing: bool = True
+    head: tuple[float, float] = (0.0, 0.0)  # yaw and pitch, in degrees
 
 
 class Verdict(NamedTuple):
@@ -63,13 +64,15 @@ class Person:
         speaking = self._is_speaking(
             can_read and sight.mouth_moves > policy.speech_confidence, period, policy
         )
-        is_new = now - self._arrived < policy.newcomer
-        strictness = policy.speaking if speaking or is_new else policy.silent
+        is_calm = not speaking and now - self._arrived >= policy.newcomer
+        strictness = policy.silent if is_calm else policy.speaking
         steadier, reading = self._steadier, sight.reading
         if can_read:
             signs = signs_of(reading)
-            self.rest.learn(signs, period, policy)
-            limits = self.rest.thresholds(strictness, policy) if policy.baseline else NO_REST
+            self.rest.learn(signs, sight.head, period, policy)
+            limits = (
+                self.rest.thresholds(strictness, sight.head, policy) if policy.baseline else NO_REST
+            )
             thresholds = steadier.eased(limits, policy)
             if policy.baseline:
                 reading = folded(reading, probabilities(signs, thresholds))

@@ -21,9 +21,9 @@ class Strictness(NamedTuple):
     ceiling: Signs  # so that a plain expression is never taken for rest, however long it is held
 
 
-SILENT = Strictness(0.25, Signs(3.3, 4, 3), Signs(-4, 0, -1), Signs(1.2, 1.2, 1.2))
+SILENT = Strictness(0.25, Signs(1.6, 4, 2.5), Signs(-5, -0.5, -2.3), Signs(0.2, 0.2, -0.1))
 # Speech makes the shapes of smiles, surprise and anger, each for about a syllable.
-SPEAKING = Strictness(0.8, Signs(4, 4, 2.5), Signs(0, 0, -1), Signs(1.5, 1.2, 1.2))
+SPEAKING = Strictness(0.8, Signs(3.5, 3.5, 2), Signs(-0.5, -0.5, -2.7), Signs(0.5, 0.2, -0.1))
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,10 @@ class Policy:
     linger: float = 1.2
     attention: str = "nearest"
 
+    # Whether the recogniser was taught to ignore speech, pose and light.
+    is_steady: bool = True
+
+    wariness: float = 1.3  # log-odds added to every threshold of a recogniser that was not
     silent: Strictness = SILENT
     speaking: Strictness = SPEAKING
     # Seconds for which a newcomer is treated as speaking: neither rest nor speech is known yet.
@@ -41,6 +45,8 @@ class Policy:
     # Of evidence and of rest. Low, so that evidence must last and rest ignores expressions.
     percentile: float = 0.3
     rest_span: float = 30.0  # seconds; a wrong rest is gone after 70% of this
+    per_degree: float = 0.12  # more rise, as the head turns from where its rest was seen
+    hiding: float = -2.0  # log-odds from which a smile hides a stern rest, or a frown a mild one
     let_go: float = 1.0  # log-odds by which a shown sign's threshold drops, against flicker
     calibration: float = 1.5  # seconds that `calibrate` takes as rest
 

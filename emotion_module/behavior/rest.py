@@ -3,19 +3,19 @@
 import math
 
 from emotion_module.behavior.policy import Policy, Signs, Strictness
-from emotion_module.core.filters import Percentiles
+from emotion_module.core.filters import LowPass, Percentiles
 
 
-def _unsuppressed(signs: Signs, floor: Signs) -> Signs:
+def _unsuppressed(signs: Signs, hiding: float) -> Signs:
     """Even a polite smile hides how stern a face is at rest, and a frown how cheerful.
 
     What is hidden counts as high, so that relaxing is never a rise.
     """
     happiness, surprise, negative = signs
     return Signs(
-        math.inf if negative > floor.negative else happiness,
+        math.inf if negative > hiding else happiness,
         surprise,
-        math.inf if happiness > floor.happiness else negative,
+        math.inf if happiness > hiding else negative,
     )
 
 
@@ -24,6 +24,7 @@ class Rest:
 
     def __init__(self) -> None:
         self._signs = [Percentiles() for _ in Signs._fields]
+        self._head: list[LowPass] = []  # the direction in which this rest was seen
         self._calibrated_for: float | None = None  # seconds, if this rest was asked for
 
     @classmethod
@@ -33,23 +34,29 @@ class Rest:
         rest._calibrated_for = 0.0
         return rest
 
-    def learn(self, signs: Signs, period: float, policy: Policy) -> None:
+    def learn(self, signs: Signs, head: tuple[float, float], period: float, policy: Policy) -> None:
         if self._calibrated_for is None:
-            signs = _unsuppressed(signs, policy.silent.floor)
+            signs = _unsuppressed(signs, policy.hiding)
         elif self._calibrated_for < policy.calibration:
             self._calibrated_for += period
         else:
             return
+        self._head = self._head or [LowPass(policy.rest_span / 2, angle) for angle in head]
+        for usual, angle in zip(self._head, head, strict=True):
+            usual.update(angle, period)
         keep = max(round(policy.rest_span / period), 1)
         for history, value in zip(self._signs, signs, strict=True):
             history.add(value, keep)
 
-    def thresholds(self, strictness: Strictness, policy: Policy) -> list[float]:
+    def thresholds(
+        self, strictness: Strictness, head: tuple[float, float], policy: Policy
+    ) -> list[float]:
         _, *limits = strictness
-        thresholds = []
+        turn = policy.per_degree * math.dist(head, [usual.value for usual in self._head])
+        thresholds, wariness = [], 0.0 if policy.is_steady else policy.wariness
         for history, rise, floor, ceiling in zip(self._signs, *limits, strict=True):
             rest = history.at(policy.percentile)
             if self._calibrated_for is not None:  # the user has said that this is no expression
                 ceiling = max(ceiling, rest + 2 * policy.let_go)
-            thresholds.append(min(max(rest + rise, floor), ceiling))
+            thresholds.append(min(max(rest + rise + turn, floor), ceiling) + wariness)
         return thresholds

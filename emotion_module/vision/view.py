@@ -20,7 +20,7 @@ class View:
             LowPass(SMOOTHING_SECONDS, value)
             for value in (first.yaw, first.pitch, first.mouth_hidden)
         )
-        self.facing = self.readable = False
+        self.facing = self.readable = self._is_cut = False
         self.update(first, shape, 0.0)
 
     def update(self, sighting: Sighting, shape: tuple[int, ...], elapsed: float) -> None:
@@ -30,10 +30,13 @@ class View:
             "roll": math.degrees(sighting.pose.roll),
         }
         self.facing = self._is_within(FACING_LIMITS, self.facing)
+        self._is_cut = not _mouth_is_in_frame(
+            sighting.pose, shape, STICKINESS if self._is_cut else 1
+        )
         self.readable = (
             self._hidden.update(sighting.mouth_hidden, elapsed) < 0
             and self._is_within(READABLE_LIMITS, self.readable)
-            and _mouth_is_in_frame(sighting.pose, shape, 1 if self.readable else STICKINESS)
+            and not self._is_cut
         )
 
     def _is_within(self, limits: tuple[float, float], was_within: bool) -> bool:

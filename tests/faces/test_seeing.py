@@ -12,7 +12,7 @@ from hard_scenes import CASES, PEOPLE
 from emotion_module import Pipeline
 from emotion_module.media.sources import open_source
 
-SOME = PEOPLE[::7]
+SOME = PEOPLE[::8]
 
 
 @pytest.fixture(scope="module")

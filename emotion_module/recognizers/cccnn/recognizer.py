@@ -35,6 +35,7 @@ class CccnnReader:
 class CccnnRecognizer:
     def __init__(self, path: Path) -> None:
         self._network = Network(path)
+        self.is_steady = "speech" in self._network.extras  # the same training teaches both
 
     def new_reader(self) -> CccnnReader:
         return CccnnReader(self._network)

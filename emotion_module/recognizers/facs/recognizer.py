@@ -33,6 +33,8 @@ def _probabilities(table: UnitTable, emotions: Array) -> dict[str, float]:
 
 
 class FacsRecognizer:
+    is_steady = False
+
     def __init__(self, shape_model: Path, table: Path) -> None:
         self.measurer = Measurer(shape_model)
         self.table = UnitTable.read(table, self.measurer.names)

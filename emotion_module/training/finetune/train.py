@@ -25,7 +25,7 @@ from emotion_module.training.common.recipe import Job
 
 TRAINING_SHARE = 0.7
 # What is learned must pass the rule's ceiling, or a person's rest could cancel it.
-MARGIN = max(*Policy.silent.ceiling, *Policy.speaking.ceiling)
+MARGIN = max(*Policy.silent.ceiling, *Policy.speaking.ceiling) + Policy.let_go
 
 
 def _save_corrected(base: Path, observed: Sequence[Observed], job: Job, path: Path) -> None:
