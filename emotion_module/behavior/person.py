@@ -70,10 +70,7 @@ class Person:
         if can_read:
             signs = signs_of(reading)
             self.rest.learn(signs, sight.head, period, policy)
-            limits = (
-                self.rest.thresholds(strictness, sight.head, policy) if policy.baseline else NO_REST
-            )
-            thresholds = steadier.eased(limits, policy)
+            thresholds = self.rest.thresholds(strictness, sight.head, steadier.label, policy)
             if policy.baseline:
                 reading = folded(reading, probabilities(signs, thresholds))
             steadier.add(signs, as_if_always=only_frame)

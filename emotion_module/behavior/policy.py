@@ -21,9 +21,9 @@ class Strictness(NamedTuple):
     ceiling: Signs  # so that a plain expression is never taken for rest, however long it is held
 
 
-SILENT = Strictness(0.25, Signs(1.6, 4, 2.5), Signs(-5, -0.5, -2.3), Signs(0.2, 0.2, -0.1))
+SILENT = Strictness(0.25, Signs(1.6, 4, 2.5), Signs(-5, -0.5, -2.3), Signs(0.5, 0.5, 0.3))
 # Speech makes the shapes of smiles, surprise and anger, each for about a syllable.
-SPEAKING = Strictness(0.8, Signs(3.5, 3.5, 2), Signs(-0.5, -0.5, -2.7), Signs(0.5, 0.2, -0.1))
+SPEAKING = Strictness(0.8, Signs(3.5, 3.5, 2), Signs(-0.5, -0.5, -2.7), Signs(0.5, 0.5, 0.3))
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import math
 
 from emotion_module.behavior.policy import Policy, Signs, Strictness
+from emotion_module.behavior.signs import AT_THRESHOLD, VALENCE_OF_SIGN
 from emotion_module.core.filters import LowPass, Percentiles
 
 
@@ -49,14 +50,20 @@ class Rest:
             history.add(value, keep)
 
     def thresholds(
-        self, strictness: Strictness, head: tuple[float, float], policy: Policy
+        self, strictness: Strictness, head: tuple[float, float], label: str, policy: Policy
     ) -> list[float]:
-        _, *limits = strictness
+        """Lower for the signs of the `label` that is held, so that it does not flicker."""
+        eases = [policy.let_go * (valence == label) for valence in VALENCE_OF_SIGN]
+        if not policy.baseline:
+            return [AT_THRESHOLD - ease for ease in eases]
         turn = policy.per_degree * math.dist(head, [usual.value for usual in self._head])
         thresholds, wariness = [], 0.0 if policy.is_steady else policy.wariness
-        for history, rise, floor, ceiling in zip(self._signs, *limits, strict=True):
-            rest = history.at(policy.percentile)
+        _, *limits = strictness
+        for history, ease, rise, floor, ceiling in zip(self._signs, eases, *limits, strict=True):
+            rest, shift = history.at(policy.percentile), wariness - ease
             if self._calibrated_for is not None:  # the user has said that this is no expression
                 ceiling = max(ceiling, rest + 2 * policy.let_go)
-            thresholds.append(min(max(rest + rise + turn, floor), ceiling) + wariness)
+            # Only what the recogniser itself is sure of may stay for ever.
+            highest = max(ceiling + shift, AT_THRESHOLD)
+            thresholds.append(min(max(rest + rise + turn, floor) + shift, highest))
         return thresholds

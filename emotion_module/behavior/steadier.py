@@ -47,11 +47,6 @@ class Steadier:
     def emotion(self) -> str | None:
         return self._held.value[1] or emotion_behind(self.label, self._emotions)
 
-    def eased(self, thresholds: Sequence[float], policy: Policy) -> list[float]:
-        """Lower for the signs of the label that is held."""
-        pairs = zip(thresholds, VALENCE_OF_SIGN, strict=True)
-        return [limit - policy.let_go * (valence == self.label) for limit, valence in pairs]
-
     def add(self, signs: Signs, as_if_always: bool = False) -> None:
         self._recent.extendleft([signs] * (len(self._recent) if as_if_always else 1))
 

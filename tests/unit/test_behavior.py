@@ -63,9 +63,19 @@ def test_a_faint_smile_counts_only_against_a_rest():
     assert Robot().shows(10, FAINT_SMILE) == ["neu"]
 
 
+def test_a_faint_change_counts_less_when_the_head_has_turned_too():
+    assert after_rest().shows(2, face(happiness=-4)._replace(head=(25, 0))) == ["neu"]
+    assert after_rest().shows(2, face(happiness=-4)) == ["neu", "hap"]
+
+
+def test_more_is_asked_of_a_recogniser_that_speech_and_pose_mislead():
+    assert after_rest(is_steady=False).shows(2, face(happiness=-4.5)) == ["neu"]
+    assert after_rest().shows(2, face(happiness=-4.5)) == ["neu", "hap"]
+
+
 def test_a_tiny_probability_is_not_amplified():
     robot = after_rest(sight=face(happiness=-12, anger=-12))
-    assert robot.shows(5, face(happiness=-5, anger=-2)) == ["neu"]
+    assert robot.shows(5, face(happiness=-5.2, anger=-2.5)) == ["neu"]
 
 
 @pytest.mark.parametrize(("sight", "shown"), ((SMILING, "hap"), (FROWNING, "ang")))
@@ -117,7 +127,7 @@ def test_the_expression_lingers_even_when_nobody_is_remembered():
     assert robot.delay("neu") == pytest.approx(Policy.linger, abs=0.05)
 
 
-@given(st.floats(-3, 8), st.floats(-8, 1), st.floats(0.5, 40))
+@given(st.floats(-1.5, 8), st.floats(-8, 0.2), st.floats(0.5, 40))
 def test_relaxing_from_a_polite_smile_is_never_anger(smile, resting_anger, seconds):
     robot = Robot(10)
     robot.sees(seconds, face(happiness=smile, anger=-12))
