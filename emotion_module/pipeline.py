@@ -139,9 +139,16 @@ class Pipeline:
         (reader, mouth), pose, view = self._readers[track.id], track.pose, track.view
         reading = reader.read(frame, pose, now)
         moves = mouth.moves(frame, pose, now) if reading.speech is None else reading.speech
-        head = view.head["yaw"], view.head["pitch"]
         return Sight(
-            track.id, pose.size, reading, moves, track.obscured, view.readable, view.facing, head
+            track.id,
+            pose.size,
+            reading,
+            mouth_moves=moves,
+            obscured=track.obscured,
+            readable=view.readable,
+            facing=view.facing,
+            head=(view.head["yaw"], view.head["pitch"]),
+            speed=track.speed,
         )
 
 

@@ -23,6 +23,7 @@ class Sight(NamedTuple):
     readable: bool = True
     facing: bool = True
     head: tuple[float, float] = (0.0, 0.0)  # yaw and pitch, in degrees
+    speed: float = 0.0  # across the image, in face sizes a second
 
 
 class Verdict(NamedTuple):
@@ -70,7 +71,10 @@ class Person:
         if can_read:
             signs = signs_of(reading)
             self.rest.learn(signs, sight.head, period, policy)
-            thresholds = self.rest.thresholds(strictness, sight.head, steadier.label, policy)
+            doubt = (
+                policy.per_degree * self.rest.turn_to(sight.head) + policy.per_speed * sight.speed
+            )
+            thresholds = self.rest.thresholds(strictness, doubt, steadier.label, policy)
             if policy.baseline:
                 reading = folded(reading, probabilities(signs, thresholds))
             steadier.add(signs, as_if_always=only_frame)
@@ -89,4 +93,6 @@ class Person:
         self._mouth_moves.append(mouth_moves)
         while len(self._mouth_moves) > frames:
             self._mouth_moves.popleft()
-        return self._mouth_moves.count(True) > max(policy.speech_share * frames, 1)
+        # A newcomer who is talking need not be watched for the whole span.
+        watched = max(len(self._mouth_moves), frames / 2)
+        return self._mouth_moves.count(True) > max(policy.speech_share * watched, 1)

@@ -21,9 +21,9 @@ class Strictness(NamedTuple):
     ceiling: Signs  # so that a plain expression is never taken for rest, however long it is held
 
 
-SILENT = Strictness(0.25, Signs(1.6, 4, 2.5), Signs(-5, -0.5, -2.3), Signs(0.5, 0.5, 0.3))
+SILENT = Strictness(0.25, Signs(1.6, 4, 2.5), Signs(-4.7, -0.5, -2.3), Signs(0.5, 0.5, 0.3))
 # Speech makes the shapes of smiles, surprise and anger, each for about a syllable.
-SPEAKING = Strictness(0.8, Signs(3.5, 3.5, 2), Signs(-0.5, -0.5, -2.7), Signs(0.5, 0.5, 0.3))
+SPEAKING = Strictness(0.55, Signs(3.5, 3.5, 2), Signs(-0.2, -0.5, -3.3), Signs(0.5, 0.5, 0.3))
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,7 @@ class Policy:
     percentile: float = 0.3
     rest_span: float = 30.0  # seconds; a wrong rest is gone after 70% of this
     per_degree: float = 0.12  # more rise, as the head turns from where its rest was seen
+    per_speed: float = 0.6  # more rise for each face size a second, since motion blurs
     hiding: float = -2.0  # log-odds from which a smile hides a stern rest, or a frown a mild one
     let_go: float = 1.0  # log-odds by which a shown sign's threshold drops, against flicker
     calibration: float = 1.5  # seconds that `calibrate` takes as rest

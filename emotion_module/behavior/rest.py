@@ -49,14 +49,16 @@ class Rest:
         for history, value in zip(self._signs, signs, strict=True):
             history.add(value, keep)
 
+    def turn_to(self, head: tuple[float, float]) -> float:
+        return math.dist(head, [usual.value for usual in self._head])
+
     def thresholds(
-        self, strictness: Strictness, head: tuple[float, float], label: str, policy: Policy
+        self, strictness: Strictness, doubt: float, label: str, policy: Policy
     ) -> list[float]:
-        """Lower for the signs of the `label` that is held, so that it does not flicker."""
+        """`doubt` adds to the rise. The signs of the `label` that is held get lower ones."""
         eases = [policy.let_go * (valence == label) for valence in VALENCE_OF_SIGN]
         if not policy.baseline:
             return [AT_THRESHOLD - ease for ease in eases]
-        turn = policy.per_degree * math.dist(head, [usual.value for usual in self._head])
         thresholds, wariness = [], 0.0 if policy.is_steady else policy.wariness
         _, *limits = strictness
         for history, ease, rise, floor, ceiling in zip(self._signs, eases, *limits, strict=True):
@@ -65,5 +67,5 @@ class Rest:
                 ceiling = max(ceiling, rest + 2 * policy.let_go)
             # Only what the recogniser itself is sure of may stay for ever.
             highest = max(ceiling + shift, AT_THRESHOLD)
-            thresholds.append(min(max(rest + rise + turn, floor) + shift, highest))
+            thresholds.append(min(max(rest + rise + doubt, floor) + shift, highest))
         return thresholds

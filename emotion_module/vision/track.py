@@ -58,6 +58,11 @@ class Track:
     def obscured(self) -> bool:
         return self.detection.sighting.covered > 0 or self.doubted_since is not None
 
+    @property
+    def speed(self) -> float:
+        """In face sizes a second."""
+        return math.hypot(self._velocity[0].value, self._velocity[1].value) / self.pose.size
+
     def can_tell(self, detection: Detection) -> bool:
         return self.appearance.can_judge(detection.plain_head)
 

@@ -24,4 +24,4 @@ batch: 128
 optimizer: muon
 weight_decay: 0.1
 dropout: 0.2
-smile_bias: 0.3  # added to happiness: smiles at a robot are fainter than those in photographs
+smile_bias: 0.7  # added to happiness: smiles at a robot are fainter than those in photographs

@@ -63,8 +63,9 @@ def test_a_faint_smile_counts_only_against_a_rest():
     assert Robot().shows(10, FAINT_SMILE) == ["neu"]
 
 
-def test_a_faint_change_counts_less_when_the_head_has_turned_too():
+def test_a_faint_change_counts_less_when_the_head_has_turned_or_is_moving():
     assert after_rest().shows(2, face(happiness=-4)._replace(head=(25, 0))) == ["neu"]
+    assert after_rest().shows(2, face(happiness=-4)._replace(speed=3)) == ["neu"]
     assert after_rest().shows(2, face(happiness=-4)) == ["neu", "hap"]
 
 
