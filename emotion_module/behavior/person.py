@@ -74,7 +74,7 @@ class Person:
             doubt = (
                 policy.per_degree * self.rest.turn_to(sight.head) + policy.per_speed * sight.speed
             )
-            thresholds = self.rest.thresholds(strictness, doubt, steadier.label, policy)
+            thresholds = self.rest.thresholds(signs, strictness, doubt, steadier.label, policy)
             if policy.baseline:
                 reading = folded(reading, probabilities(signs, thresholds))
             steadier.add(signs, as_if_always=only_frame)

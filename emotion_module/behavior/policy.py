@@ -21,9 +21,9 @@ class Strictness(NamedTuple):
     ceiling: Signs  # so that a plain expression is never taken for rest, however long it is held
 
 
-SILENT = Strictness(0.25, Signs(1.6, 4, 2.5), Signs(-4.7, -0.5, -2.3), Signs(0.5, 0.5, 0.3))
+SILENT = Strictness(0.25, Signs(1.6, 4, 2.5), Signs(-4.7, -0.5, -2.3), Signs(0.5, 0.5, 0.1))
 # Speech makes the shapes of smiles, surprise and anger, each for about a syllable.
-SPEAKING = Strictness(0.55, Signs(3.5, 3.5, 2), Signs(-0.2, -0.5, -3.3), Signs(0.5, 0.5, 0.3))
+SPEAKING = Strictness(0.55, Signs(3.5, 3.5, 2), Signs(-0.2, -0.5, -3.3), Signs(0.5, 0.5, 0.1))
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ class Rest:
     def __init__(self) -> None:
         self._signs = [Percentiles() for _ in Signs._fields]
         self._head: list[LowPass] = []  # the direction in which this rest was seen
+        self._is_plain = [False for _ in Signs._fields]
         self._calibrated_for: float | None = None  # seconds, if this rest was asked for
 
     @classmethod
@@ -53,19 +54,20 @@ class Rest:
         return math.dist(head, [usual.value for usual in self._head])
 
     def thresholds(
-        self, strictness: Strictness, doubt: float, label: str, policy: Policy
+        self, signs: Signs, strictness: Strictness, doubt: float, label: str, policy: Policy
     ) -> list[float]:
         """`doubt` adds to the rise. The signs of the `label` that is held get lower ones."""
         eases = [policy.let_go * (valence == label) for valence in VALENCE_OF_SIGN]
         if not policy.baseline:
             return [AT_THRESHOLD - ease for ease in eases]
         thresholds, wariness = [], 0.0 if policy.is_steady else policy.wariness
-        _, *limits = strictness
-        for history, ease, rise, floor, ceiling in zip(self._signs, eases, *limits, strict=True):
-            rest, shift = history.at(policy.percentile), wariness - ease
+        for sign, (rise, floor, ceiling) in enumerate(zip(*strictness[1:], strict=True)):
+            rest, ease = self._signs[sign].at(policy.percentile), eases[sign]
             if self._calibrated_for is not None:  # the user has said that this is no expression
                 ceiling = max(ceiling, rest + 2 * policy.let_go)
-            # Only what the recogniser itself is sure of may stay for ever.
-            highest = max(ceiling + shift, AT_THRESHOLD)
-            thresholds.append(min(max(rest + rise + doubt, floor) + shift, highest))
+            # Only what has passed the ceiling may stay for ever; the rest catches up with all else.
+            is_plain = bool(ease) and (self._is_plain[sign] or signs[sign] > ceiling + wariness)
+            self._is_plain[sign] = is_plain
+            lowest = max(rest + rise + doubt, floor) - ease
+            thresholds.append(min(lowest, ceiling - ease * is_plain) + wariness)
         return thresholds

@@ -19,7 +19,7 @@ STEPS = 300
 PULL = 0.03
 # With strangers to protect: the cost of their logits' mean squared change, and the share of PULL
 # that is then still needed.
-STRANGER_PULL, OWN_PULL = 1.0, 0.1
+STRANGER_PULL, OWN_PULL = 0.4, 0.1
 
 
 def _frames(seen: Observed) -> tuple[tuple[str, ...], Array, Array]:

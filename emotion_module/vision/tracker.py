@@ -6,6 +6,7 @@ from emotion_module.vision.appearance import SAME_PERSON
 from emotion_module.vision.track import Detection, Track
 
 CLEARLY_MORE_ALIKE = 0.1
+BESIDE = 1.8  # face sizes, within which one head may hide part of another
 # Seconds.
 FOLLOW_FOR = 0.6  # an unseen person is still looked for where they were
 STRANGER_AFTER = 0.3  # a plain face that looks different for this long is someone else
@@ -72,6 +73,9 @@ class Tracker:
             if was_here and not track.can_tell(detection):
                 track.move(detection, now, None)
                 return
+        is_beside = any(detection.pose.distance(track.pose) < BESIDE for track in visible)
+        if is_beside and any(now - track.last_seen < SAME_PLACE_FOR for track in unseen):
+            return  # it may be the one who was just hidden, and still partly is
         if led_off := next((t for t in visible if self._was_led_off(t, detection)), None):
             led_off.visible, passer_by = False, led_off.detection
             led_off.move(detection, now, None)

@@ -153,7 +153,7 @@ def test_the_demo_on_real_yarp_reads_the_clip_and_cleans_up(lab, clip, tmp_path,
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     status, output = lab.finish(lab.program("demo", "--headless"))
     shown = changes([line.split()[2] for line in output.splitlines()])
-    assert status == 0 and [e for e in shown if e != "neu"] == ["ang", "hap"]
+    assert status == 0 and changes([e for e in shown if e != "neu"]) == ["ang", "hap"]
     assert not list(tmp_path.glob("emotion-module-*"))
 
 

@@ -74,6 +74,7 @@ class YarpNetwork:
     def __init__(self) -> None:
         find_name_server()
         self._opened: dict[str, _Wrapper] = {}
+        self._is_leaving = False
 
     def now(self) -> float:
         return time.monotonic()
@@ -129,6 +130,7 @@ class YarpNetwork:
         Closing a buffered port can wait for a frozen peer while it holds Python's lock, so those
         only give up their names.
         """
+        self._is_leaving = True
         plain = [w.port for w in self._opened.values() if isinstance(w.port, yarp.Port)]
         return [port.close for port in plain] + [
             partial(yarp.Network.unregisterName, name) for name in self._opened
@@ -167,5 +169,6 @@ class YarpNetwork:
             return
         # The first port goes last, as it stands for them all in the check above.
         for wrapper in reversed(list(self._opened.values())):
-            if (contact := wrapper.port.where()).isValid():
+            # A name that is missing because it was just given up must not come back.
+            if (contact := wrapper.port.where()).isValid() and not self._is_leaving:
                 yarp.Network.registerContact(contact)
