@@ -30,18 +30,21 @@ def describe_scores(condition: str, scores: dict[str, Any]) -> str:
     if len(people) > MAX_PEOPLE_LISTED:
         lines.append(f"the {len(people)} people's own results are in the JSON")
     elif people:
-        lines += ["valence by person", *(rate_line(name, rate) for name, rate in people.items())]
+        lines += [
+            "most probable valence, by person",
+            *(rate_line(name, rate) for name, rate in people.items()),
+        ]
     return "\n".join(lines)
 
 
 def describe_false_reactions(figures: dict[str, Any]) -> str:
     people = figures["people"] if len(figures["people"]) <= MAX_PEOPLE_LISTED else {}
     rows = (
-        f"  {name:<16} {own['not_neutral']:11.1%} {own['negative']:9.1%} {own['per_minute']:9.1f} "
+        f"  {name:<16} {own['not_neutral']:11.1%} {own['negative']:9.1%} {own['per_minute']:19.1f} "
         f"{own['speaking']:9.0%}"
         for name, own in (*people.items(), ("mean of people", figures))
     )
-    heading = f"{'':<19}not neutral  negative  a minute  speaking"
+    heading = f"{'':<19}not neutral  negative  reactions a minute  speaking"
     return "\n".join(["== false reactions on neutral video, from a cold start", heading, *rows])
 
 
