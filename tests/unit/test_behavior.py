@@ -128,7 +128,7 @@ def test_the_expression_lingers_even_when_nobody_is_remembered():
     assert robot.delay("neu") == pytest.approx(Policy.linger, abs=0.05)
 
 
-@given(st.floats(-1.5, 8), st.floats(-8, 0.2), st.floats(0.5, 40))
+@given(st.floats(-1.5, 8), st.floats(-8, Policy.silent.ceiling.negative), st.floats(0.5, 40))
 def test_relaxing_from_a_polite_smile_is_never_anger(smile, resting_anger, seconds):
     robot = Robot(10)
     robot.sees(seconds, face(happiness=smile, anger=-12))
