@@ -93,12 +93,15 @@ def ports(data: Path) -> None:
     frames = [frame for clip in signing_clips(data) for frame in clip]
     with closing(PrivateYarp()) as private:
         private.start_server()
-        with YarpStage(Settings(), private) as stage:
+        with YarpStage(Settings(log_folder=private.folder), private) as stage:
             assert stage.module
             print(f"ready after {np.median([_start_up(private) for _ in range(3)]):.2f} s")
             bench = Bench(stage, stage.module)
             bench.feed("no frames", [], FPS, 5)
             bench.feed("cccnn, 640x480 at 30 a second", frames, FPS, 20)
+            stage.call("session", "start", "P1")
+            bench.feed("the same, with a session open", frames, FPS, 20)
+            stage.call("session", "stop")
             bench.feed("cccnn, fed 3000 a second", frames, 3000, 3)
             print(f"dropped {dict(stage.call('status') or [])['dropped']} frames")
             waits = []

@@ -15,7 +15,8 @@ def naming(place: object) -> Iterator[None]:
     try:
         yield
     except UserError as error:
-        raise UserError(f"{place}: {error}") from None
+        is_named = str(error).startswith((f"{place} ", f"{place},"))
+        raise UserError(str(error) if is_named else f"{place}: {error}") from None
 
 
 def unknown_name(kind: str, name: object, valid: Iterable[str]) -> UserError:

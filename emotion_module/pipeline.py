@@ -2,8 +2,10 @@
 
 import itertools
 from collections.abc import Callable, Collection
+from dataclasses import fields
+from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -11,17 +13,20 @@ import numpy as np
 from emotion_module.behavior.decider import Decider, Decision
 from emotion_module.behavior.person import Sight
 from emotion_module.behavior.policy import Policy
+from emotion_module.behavior.response import Schedule
 from emotion_module.config.mappings import read_mapping
 from emotion_module.config.resolver import resolve, shipped_model
-from emotion_module.config.settings import Settings, canonical_key
+from emotion_module.config.settings import NONE, Settings, canonical_key
+from emotion_module.config.stored_session import find_session, read_yoke
 from emotion_module.core.arrays import Box, Image
 from emotion_module.core.timeline import Timeline
-from emotion_module.errors import UserError
+from emotion_module.errors import UserError, unknown_name
+from emotion_module.labels import EXPRESSIONS
 from emotion_module.recognizers.both import BothRecognizer
 from emotion_module.recognizers.cccnn.recognizer import CccnnRecognizer
 from emotion_module.recognizers.facs.recognizer import FacsRecognizer
 from emotion_module.recognizers.protocol import FaceReader, Recognizer
-from emotion_module.results import Face, Result
+from emotion_module.results import Event, Face, Result
 from emotion_module.vision.detectors import DETECTORS
 from emotion_module.vision.finder import Finder
 from emotion_module.vision.follower import Follower, Sighting
@@ -41,6 +46,12 @@ OPENERS: dict[str, Callable[[Path], Any]] = {
 PARTS_OF = {"cccnn": ("model",), "facs": ("units",), "both": ("model", "units")}
 
 
+class Holds(NamedTuple):
+    show: str | None
+    attend: int | None
+    participant: int | None
+
+
 class Pipeline:
     """Takes any setting by name: `Pipeline(recognizer="facs")`. It is not thread-safe."""
 
@@ -56,17 +67,19 @@ class Pipeline:
         self._likeness = Likeness(shipped_model("likeness"))
         self._ids = itertools.count(1)
         self._opened: dict[str, Any] = {}
+        self.fingerprints: dict[str, str] = {}  # SHA-256 of each setting's file, as it was opened
         named = [key for key in OPENERS if settings.value(key) != Settings().value(key)]
-        self._adopt(settings, ["recognizer", "detector", "mapping", *named])
+        self._adopt(settings, ["recognizer", "detector", "mapping", "yoke", *named])
         self.reset()
 
     def reset(self, keep_counting: bool = False) -> None:
-        """Forgets everyone, and their resting faces. Ids start again at 1 unless told not to."""
+        """Forgets everyone, and their resting faces. With `keep_counting` it is the same stream."""
         if not keep_counting:
-            self._ids = itertools.count(1)
+            self._ids, self._timeline = itertools.count(1), Timeline()
+            self._decider = Decider(self._policy, self._opened["mapping"])
+            self._decider.response.replay(self._yoke)
+        self._decider.forget_everyone()
         self._watcher = Watcher(self._finder, self._likeness, self._ids)
-        self._decider = Decider(self._policy, self._opened["mapping"])
-        self._timeline = Timeline()
         self._readers: dict[int, tuple[FaceReader, MouthWatcher]] = {}
 
     def configure(self, **values: Any) -> None:
@@ -80,17 +93,55 @@ class Pipeline:
             self._readers.clear()
         if deciding in keys or deciding != was_deciding:
             self._decider.forget_readings()
+        if keys & {"response", "yoke"}:
+            self._decider.response.replay(self._yoke)
 
     def calibrate(self) -> int:
         """Takes the next moments as the rest of everyone in view. Returns how many they are."""
         return self._decider.calibrate()
 
+    def show(self, expression: str | None) -> None:
+        """Holds the robot's face, or with None gives it back."""
+        if expression is not None and expression not in EXPRESSIONS:
+            raise unknown_name("expression", expression, EXPRESSIONS)
+        self._decider.response.held = expression
+
+    def attend(self, person: int | None) -> None:
+        """Stays with this id, however long they are away, or with None lets `attention` choose."""
+        known = [track.id for track in self._watcher.tracker.tracks]
+        if person is not None and person not in known:
+            others = f"choose from {' '.join(map(str, known))}" if known else "nobody is in view"
+            raise UserError(f"nobody has the id {str(person)[:20]}; {others}")
+        self._decider.choose(person)
+
+    def set_session(self, is_open: bool) -> None:
+        """In a session, the first person attended is the participant, and a yoke starts again."""
+        if is_open:  # or the newcomer could be taken for the last participant, and get their rest
+            self._watcher.tracker.forget_unseen()
+        self._decider.set_session(is_open)
+        self._decider.response.replay(self._yoke if is_open else ())
+
+    @property
+    def holds(self) -> Holds:
+        decider = self._decider
+        return Holds(decider.response.held, decider.chosen, decider.participant)
+
+    def lose_sight(self) -> None:
+        """For a camera that has fallen silent: everyone leaves, and is remembered."""
+        self._watcher.lose_sight()
+        self._decider.lose_sight()
+
+    def wait(self, time: float) -> tuple[str, list[Event]]:
+        """The expression and the events at a time with no frame; a late answer does not wait."""
+        return self._decider.carry_on(self._timeline.wait(time))
+
     def process(self, frame_rgb: Image, time: float) -> Result:
         """The next frame of a stream: uint8, HxWx3 or HxW, with its time in seconds."""
         _check_frame(frame_rgb)
         moment = self._timeline.advance(time)
-        self._watcher.update(frame_rgb, moment, self.settings.max_faces, self.settings.memory)
         tracker = self._watcher.tracker
+        tracker.keep(self._decider.kept)
+        self._watcher.update(frame_rgb, moment, self.settings.max_faces, self.settings.memory)
         remembered = {track.id for track in tracker.tracks}
         replaced = [track.id for track in tracker.replaced(moment.now)]
         self._readers = {i: readers for i, readers in self._readers.items() if i in remembered}
@@ -114,7 +165,13 @@ class Pipeline:
         """A file that is named is opened at once, used or not, so that a bad one is refused."""
         parts = PARTS_OF[settings.recognizer]
         due = [k for k in OPENERS if k in changed or (k in parts and "recognizer" in changed)]
-        self._opened |= {key: OPENERS[key](resolve(key, settings.value(key))) for key in due}
+        yoke = _open_yoke(settings) if "yoke" in changed else self._yoke
+        if settings.response == "yoked" and not yoke:
+            raise UserError("'response yoked' needs a session to replay; name it as 'yoke' first")
+        paths = {key: resolve(key, settings.value(key)) for key in due}
+        self._opened |= {key: OPENERS[key](path) for key, path in paths.items()}
+        self.fingerprints |= {key: sha256(p.read_bytes()).hexdigest() for key, p in paths.items()}
+        self._yoke: Schedule = yoke
         chosen = [self._opened[key] for key in parts]
         self._recognizer: Recognizer = BothRecognizer(*chosen) if len(chosen) > 1 else chosen[0]
         if "units" in parts:
@@ -122,7 +179,7 @@ class Pipeline:
         if "detector" in changed or "min_face" in changed:
             detectors = DETECTORS[settings.detector](shipped_model("detector"))
             self._finder = Finder(detectors, self._follower, settings.min_face)
-        own = settings.model_dump(include={"baseline", "confidence", "linger", "attention"})
+        own = settings.model_dump(include={field.name for field in fields(Policy)})
         self._policy = Policy(**own, is_steady=chosen[0].is_steady)
         self.settings = settings
 
@@ -149,7 +206,14 @@ class Pipeline:
             facing=view.facing,
             head=(view.head["yaw"], view.head["pitch"]),
             speed=track.speed,
+            in_doubt=track.doubted_since is not None,
         )
+
+
+def _open_yoke(settings: Settings) -> Schedule:
+    if settings.yoke == NONE:
+        return ()
+    return read_yoke(find_session(settings.yoke, settings.path("log_folder"), anywhere=True))
 
 
 def _check_frame(frame: Image) -> None:
@@ -181,4 +245,4 @@ def _result(sights: list[Sight], places: list[tuple[Box, View]], decision: Decis
             sights, places, decision.verdicts, strict=True
         )
     ]
-    return Result(faces, decision.attended, decision.expression)
+    return Result(faces, decision.attended, decision.expression, decision.events)

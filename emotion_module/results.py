@@ -8,6 +8,8 @@ from emotion_module.core.arrays import Array, Box
 RESULT_VERSION = 1
 DECIMALS = 4
 
+Event = dict[str, Any]  # such as {"event": "arrived", "id": 1}
+
 
 @dataclass(frozen=True, slots=True)
 class Reading:
@@ -57,6 +59,7 @@ class Result:
     faces: list[Face]
     attended: int | None  # the id of one of `faces`
     expression: str
+    events: list[Event] = field(default_factory=list)  # what has changed since the last result
 
     @property
     def attended_face(self) -> Face | None:
@@ -72,4 +75,5 @@ class Result:
             "expression": self.expression,
             "faces": [face.to_dict() for face in self.faces],
             "version": RESULT_VERSION,
+            "events": self.events,
         }

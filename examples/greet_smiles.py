@@ -1,4 +1,4 @@
-"""A YARP client that reacts when the person in front of the robot starts to smile.
+"""A YARP client that greets each person once, when they first smile.
 
 Start the module, then: python examples/greet_smiles.py
 """
@@ -9,20 +9,23 @@ import yarp
 
 yarp.Network.init()
 port = yarp.BufferedPortBottle()
-port.open("/greeter/emotion:i")
+port.setStrict()  # or the port would keep only the newest of several events
+port.open("/greeter/events:i")
 try:
-    if not yarp.Network.connect("/emotionModule/emotion:o", port.getName()):
+    if not yarp.Network.connect("/emotionModule/events:o", port.getName()):
         raise SystemExit("the module is not running")
-    was_smiling = False
+    greeted = set()  # someone who is back within `memory` seconds has their old id
     while True:
-        message = port.read(False)  # a blocking read would not notice Ctrl-C
-        if message is None:
+        event = port.read(False)  # a blocking read would not notice Ctrl-C
+        if event is None:
             time.sleep(0.01)
             continue
-        is_smiling = message.find("expression").asString() == "hap"
-        if is_smiling and not was_smiling:
-            print(f"Hello, person {message.find('attended').asInt32()}!", flush=True)
-        was_smiling = is_smiling
+        person = event.find("id").asInt32()
+        is_positive = event.find("label").asString() == "positive"
+        is_smile = is_positive and event.find("emotion").asString() != "surprise"
+        if is_smile and person not in greeted:
+            greeted.add(person)
+            print(f"Hello, person {person}!", flush=True)
 except KeyboardInterrupt:
     pass
 finally:

@@ -1,5 +1,6 @@
 """Helpers that need neither YARP nor the corpora."""
 
+import csv
 import json
 import os
 import subprocess
@@ -68,3 +69,8 @@ def film(pipeline, scene, seconds, fps=30, start=0.0):
     """The results for `scene(time)`, a frame."""
     times = (start + index / fps for index in range(round(seconds * fps)))
     return [pipeline.process(scene(time), time) for time in times]
+
+
+def table(path):
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))

@@ -12,12 +12,15 @@
         <param default="emotionModule.ini" required="no" desc="settings file">from</param>
         <param default="cccnn" required="no" desc="which recogniser reads faces">recognizer</param>
         <param default="default" required="no" desc="cccnn: default, paper or an ONNX file">model</param>
-        <param default="paper" required="no" desc="recognition to expression: paper, mirror or a YAML file">mapping</param>
+        <param default="paper" required="no" desc="recognition to expression: paper, mirror, gentle or a YAML file">mapping</param>
         <param default="true" required="no" desc="compare each face with that person's own rest">baseline</param>
         <param default="0.55" required="no" desc="probability needed to leave neutral">confidence</param>
         <param default="1.2" required="no" desc="seconds to wait for a person out of sight">linger</param>
         <param default="nearest" required="no" desc="whom the robot answers, of several people">attention</param>
         <param default="10.0" required="no" desc="seconds for which an unseen person keeps id and rest">memory</param>
+        <param default="live" required="no" desc="a study's condition: how the robot's face answers">response</param>
+        <param default="3.0" required="no" desc="delayed: seconds by which the answer is late">delay</param>
+        <param default="none" required="no" desc="yoked: the session whose robot is replayed">yoke</param>
         <param default="both" required="no" desc="what proposes new faces">detector</param>
         <param default="28" required="no" desc="smallest face, in pixels at 320x240">min_face</param>
         <param default="16" required="no" desc="most faces followed at once">max_faces</param>
@@ -33,6 +36,7 @@
         <param default="false" required="no" desc="send 'set all', which also moves the eyelids">eyelids</param>
         <param default="1.5" required="no" desc="seconds without a frame before neutral">camera_timeout</param>
         <param default="none" required="no" desc="another folder whose files 'set' may name">folder</param>
+        <param default="none" required="no" desc="where sessions are written">log_folder</param>
     </arguments>
 
     <data>
@@ -57,6 +61,11 @@
             <type>Bottle</type>
             <port carrier="tcp">/emotionModule/emotion:o</port>
             <description>What was read in each frame.</description>
+        </output>
+        <output>
+            <type>Bottle</type>
+            <port carrier="tcp">/emotionModule/events:o</port>
+            <description>Each arrival, change of label, marker and other event.</description>
         </output>
         <output>
             <type>ImageRgb</type>

@@ -20,12 +20,12 @@
     </module>
     <module>
         <name>yarpview</name>
-        <parameters>--name /emotionView/camera --x 0 --y 0 --w 640 --h 480</parameters>
+        <parameters>--name /emotionView/camera --x 0 --y 0 --autosize</parameters>
         <node>localhost</node>
     </module>
     <module>
         <name>yarpview</name>
-        <parameters>--name /emotionView/face --x 660 --y 0 --w 400 --h 480</parameters>
+        <parameters>--name /emotionView/face --x 660 --y 0 --autosize</parameters>
         <node>localhost</node>
     </module>
 

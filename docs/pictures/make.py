@@ -10,31 +10,31 @@ from emotion_module import Pipeline
 from emotion_module.config.resolver import MODELS
 from emotion_module.display.led_codes import CLASSIC, LedState
 from emotion_module.display.robot_face import draw_robot_face
-from emotion_module.display.timeline_plot import draw_probabilities
+from emotion_module.display.style import styled
+from emotion_module.display.timeline_plot import timeline_figure
 from emotion_module.media.sample_clip import sample_clip
 from emotion_module.media.sources import open_source
+from emotion_module.study.frames import Frames
+from emotion_module.study.recordings import RESULT_HEADER, result_rows
 
 HERE = Path(__file__).parent
 
 
 def timeline() -> None:
-    pipeline = Pipeline()
-    timed = [
-        (time, pipeline.process(frame, time)) for frame, time in open_source(sample_clip()).frames
-    ]
-    figure = Figure((9, 4.6), layout="constrained")
-    panels = figure.subplot_mosaic([["ang", "neu", "hap"], ["time"] * 3])
-    for name in ("ang", "neu", "hap"):
-        panels[name].imshow(
-            draw_robot_face(LedState(*(int(code[1:], 16) for code in CLASSIC[name][:3])))
-        )
-        panels[name].set(title=name, xticks=[], yticks=[])
-    valences = [result.faces[0].valence if result.faces else {} for _, result in timed]
-    draw_probabilities(
-        panels["time"], [t for t, _ in timed], valences, [r.expression for _, r in timed]
-    )
-    panels["time"].set_xlabel("seconds into the demo's clip: a woman is sad, and then smiles")
-    figure.savefig(HERE / "timeline.png", dpi=90)
+    """The demo's clip, as `analyze --plot` draws it, beside the robot's faces."""
+    pipeline, frames = Pipeline(), Frames(RESULT_HEADER)
+    for frame, time in open_source(sample_clip()).frames:
+        for row in result_rows(pipeline.process(frame, time).to_dict("", 0, time)):
+            frames.add(row)
+    with styled():
+        title = "The demo's clip: a woman is sad, and then smiles"
+        figure = timeline_figure([(title, frames.of_attended())])
+        for place, name in enumerate(("ang", "neu", "hap")):
+            axes = figure.add_axes((0.1 + 0.26 * place, 1.02, 0.22, 0.6), xticks=[], yticks=[])
+            leds = LedState(*(int(code[1:], 16) for code in CLASSIC[name][:3]))
+            axes.imshow(draw_robot_face(leds))
+            axes.set_title(name)
+        figure.savefig(HERE / "timeline.png", dpi=120, bbox_inches="tight")
 
 
 def filters() -> None:

@@ -24,6 +24,7 @@ class Sight(NamedTuple):
     facing: bool = True
     head: tuple[float, float] = (0.0, 0.0)  # yaw and pitch, in degrees
     speed: float = 0.0  # across the image, in face sizes a second
+    in_doubt: bool = False  # it may be someone else's
 
 
 class Verdict(NamedTuple):

@@ -33,6 +33,8 @@ class Policy:
     confidence: float = 0.55
     linger: float = 1.2
     attention: str = "nearest"
+    response: str = "live"
+    delay: float = 3.0
 
     # Whether the recogniser was taught to ignore speech, pose and light.
     is_steady: bool = True

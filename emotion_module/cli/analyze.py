@@ -22,10 +22,12 @@ from emotion_module.cli.options import (
 from emotion_module.core.files import replacing
 from emotion_module.display.overlay import draw_overlay
 from emotion_module.errors import UserError
-from emotion_module.media.result_files import Record, csv_rows, json_lines
+from emotion_module.media.result_files import RESULT_SUFFIXES, Record, csv_rows, json_lines
 from emotion_module.media.sources import open_source
 from emotion_module.media.video import USUAL_FPS, VideoWriter
 from emotion_module.pipeline import Pipeline
+from emotion_module.study.frames import Frames
+from emotion_module.study.recordings import RESULT_HEADER, result_rows
 
 MAX_PLOTTED_SOURCES = 20
 
@@ -41,14 +43,14 @@ def add_arguments(parser: Parser) -> None:
     )
     parser.add_argument(
         "--output",
-        type=ending_in(".jsonl", ".csv", ".json"),
+        type=ending_in(*RESULT_SUFFIXES),
         help="F.jsonl or F.csv (JSON lines on stdout)",
     )
     parser.add_argument("--video", type=Path, help="save the annotated frames, as F.mp4")
     parser.add_argument(
         "--plot",
         type=ending_in(*PICTURE_SUFFIXES),
-        help="draw emotions and units over time, as F.png",
+        help="draw labels, speech, the robot and emotions over time, as F.png",
     )
     parser.add_switch("--cropped", "each image is already a face crop")
     parser.add_argument(
@@ -66,11 +68,8 @@ class _Analysis:
         self._arguments, self._pipeline = arguments, pipeline
         self._write = self._open_output(arguments.output, files)
         self._video = VideoWriter(arguments.video, files) if arguments.video else None
-        self._plot = None
+        self._plotted: list[tuple[str, Frames]] = []
         if arguments.plot:
-            from emotion_module.display.timeline_plot import TimelinePlot
-
-            self._plot = TimelinePlot()
             self._plot_path = files.enter_context(replacing(arguments.plot))
             self._plot_path.touch()
         self.frames = 0
@@ -80,8 +79,7 @@ class _Analysis:
         source = open_source(name, arguments.fps)
         if len(arguments.sources) == 1:
             progress.total = source.count
-        if self._plot:
-            self._plot.start(name)
+        plotted = Frames(RESULT_HEADER, with_units=True)
         pipeline.reset()
         try:
             for index, (frame, time) in enumerate(source.frames):
@@ -93,8 +91,10 @@ class _Analysis:
                 self._write(record | {"file": source.files[index].name} if source.files else record)
                 if self._video:
                     self._video.write(draw_overlay(frame, result), source.fps)
-                if self._plot:
-                    self._plot.add(time, result)
+                if arguments.plot:
+                    self._plotted += [] if index else [(name, plotted)]
+                    for row in result_rows(record):
+                        plotted.add(row)
                 self.frames += 1
                 progress.update()
         except KeyboardInterrupt:
@@ -104,8 +104,13 @@ class _Analysis:
     def finish(self) -> None:
         if self._video:
             self._video.finish()
-        if self._plot:
-            self._plot.save(self._plot_path)
+        if self._plotted:
+            from emotion_module.display.style import styled
+            from emotion_module.display.timeline_plot import timeline_figure
+
+            with styled():
+                traces = [(name, frames.of_attended()) for name, frames in self._plotted]
+                timeline_figure(traces).savefig(self._plot_path, dpi=150)
 
     def _open_output(self, path: Path | None, files: ExitStack) -> Callable[[Record], object]:
         if path is None:

@@ -6,7 +6,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from emotion_module.cli.options import Parser, check_outputs, settings_from
-from emotion_module.display.window import NoDisplayError, Window
+from emotion_module.display.window import open_window
 from emotion_module.media.sample_clip import sample_clip
 from emotion_module.media.sources import open_source
 from emotion_module.media.video import VideoWriter
@@ -36,12 +36,8 @@ def run(arguments: Namespace) -> int:
     with_yarp = has_yarp() and all(map(find_program, ("yarpserver", "emotionInterface")))
     if not with_yarp:
         log.info("no YARP here, so the ports are simulated. For the real ones, %s", HOW_TO_GET_YARP)
-    window = None
-    if not arguments.headless:
-        try:
-            window = Window("emotion-module")
-        except NoDisplayError as error:
-            log.info("%s; printing each change of expression instead", error)
+    instead = "printing each change of expression instead"
+    window = None if arguments.headless else open_window("emotion-module", instead)
     with ExitStack() as files:
         video = VideoWriter(arguments.video, files) if arguments.video else None
         with (

@@ -15,6 +15,7 @@ SUBCOMMANDS = {
     "run": "the YARP module",
     "demo": "camera, module and robot face together, on a private name server",
     "analyze": "the same pipeline on videos, images and recordings",
+    "report": "tables, figures and a web page, from sessions or analyze's results",
     "evaluate": "score a recogniser on labelled data",
     "train": "make or fine-tune a model from a recipe",
     "record": "prompt a person through expressions, into a labelled folder",

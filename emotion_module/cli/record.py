@@ -6,9 +6,10 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from emotion_module.cli.options import Parser, positive
+from emotion_module.display.window import open_window
 from emotion_module.errors import UserError
 from emotion_module.lab.camera_feed import port_frames
-from emotion_module.lab.recorder import Recorder
+from emotion_module.lab.recorder import Recorder, check_subject
 from emotion_module.labels import parse_label
 from emotion_module.media.sources import open_source
 from emotion_module.robot.yarp.bindings import require_yarp
@@ -30,6 +31,7 @@ def add_arguments(parser: Parser) -> None:
     parser.add_argument("--repeats", type=positive(int, 100), default=2, help="of the list (2)")
     parser.add_argument("--seconds", type=positive(float, 600), default=3.0, help="of a clip (3)")
     parser.add_argument("--pause", type=float, default=3.0, help="seconds before each clip (3)")
+    parser.add_switch("--headless", "print the prompts, and open no preview")
 
 
 def run(arguments: Namespace) -> int:
@@ -40,7 +42,9 @@ def run(arguments: Namespace) -> int:
     if not 0 <= arguments.pause <= 600:
         raise UserError(f"--pause must be from 0 to 600 seconds, not {arguments.pause}")
     labels = [parse_label(label) for label in arguments.expressions.split(",")]
-    recorder = Recorder(arguments.folder, arguments.subject, arguments.pause, arguments.seconds)
+    subject = check_subject(arguments.subject)
+    window = None if arguments.headless else open_window("record", "the prompts are printed")
+    recorder = Recorder(arguments.folder, subject, arguments.pause, arguments.seconds, window)
     with ExitStack() as ports:
         if is_port:
             from emotion_module.robot.yarp.network import YarpNetwork

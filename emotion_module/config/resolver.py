@@ -22,7 +22,7 @@ class Kind(NamedTuple):
 
 KINDS = {
     "model": Kind(".onnx", MODELS, SHIPPED_MODELS),
-    "mapping": Kind(".yaml", CONF, ("paper", "mirror")),
+    "mapping": Kind(".yaml", CONF, ("paper", "mirror", "gentle")),
     "units": Kind(".yaml", CONF, ("action_units",)),
     "settings file": Kind(".ini", CONF),
     "recipe": Kind(".yaml", MODELS / "recipes"),

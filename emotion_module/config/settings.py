@@ -2,6 +2,7 @@
 
 import enum
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
@@ -11,7 +12,7 @@ from emotion_module.errors import UserError, unknown_name
 from emotion_module.labels import ACTION_UNITS
 
 MAX_TEXT = 1000
-NO_PORT = "none"
+NONE = "none"
 WORD = r"[\w.+-]+"
 PORT = r"(/[\w.:+{}-]+)+"
 CARRIERS = ("fast_tcp", "tcp", "udp", "mcast", "mjpeg", "shmem", "unix_stream")
@@ -32,9 +33,7 @@ def _text(default: str, help: str, pattern: str = r"\P{C}+", wanted: str = "some
 
 
 def _port(default: str, help: str) -> Any:
-    return _text(
-        default, help, f"{PORT}|{NO_PORT}", f"a port name, starting with /, or '{NO_PORT}'"
-    )
+    return _text(default, help, f"{PORT}|{NONE}", f"a port name, starting with /, or '{NONE}'")
 
 
 class _Gain(Checked):
@@ -46,7 +45,7 @@ class Settings(Checked):
         "cccnn", description="which recogniser reads faces"
     )
     model: str = _text("default", "cccnn: default, paper or an ONNX file")
-    mapping: str = _text("paper", "recognition to expression: paper, mirror or a YAML file")
+    mapping: str = _text("paper", "recognition to expression: paper, mirror, gentle or a YAML file")
     baseline: bool = Field(True, description="compare each face with that person's own rest")
     confidence: float = _number(0.55, 0.34, 0.99, "probability needed to leave neutral")
     linger: float = _number(1.2, 0, 3, "seconds to wait for a person out of sight")
@@ -54,6 +53,11 @@ class Settings(Checked):
         "nearest", description="whom the robot answers, of several people"
     )
     memory: float = _number(10.0, 0, 3600, "seconds for which an unseen person keeps id and rest")
+    response: Literal["live", "still", "delayed", "yoked"] = Field(
+        "live", description="a study's condition: how the robot's face answers"
+    )
+    delay: float = _number(3.0, 0, 60, "delayed: seconds by which the answer is late")
+    yoke: str = _text(NONE, "yoked: the session whose robot is replayed")
     detector: Literal["both", "viola-jones", "learned"] = Field(
         "both", description="what proposes new faces"
     )
@@ -91,9 +95,8 @@ class Settings(Checked):
     camera_timeout: Annotated[float, Scope.MODULE] = _number(
         1.5, 0.2, 60, "seconds without a frame before neutral"
     )
-    folder: Annotated[str, Scope.LAUNCH] = _text(
-        NO_PORT, "another folder whose files 'set' may name"
-    )
+    folder: Annotated[str, Scope.LAUNCH] = _text(NONE, "another folder whose files 'set' may name")
+    log_folder: Annotated[str, Scope.LAUNCH] = _text(NONE, "where sessions are written")
 
     def __init__(self, /, **values: Any) -> None:
         """Any value may be text, and a name may be in any case."""
@@ -122,13 +125,23 @@ class Settings(Checked):
         key = canonical_key(typed)
         return self.gains.get(GAIN_KEYS[key], 1.0) if key in GAIN_KEYS else getattr(self, key)
 
+    def values(self) -> dict[str, Any]:
+        """Every setting, and the gains that were given, by the names that users type."""
+        gains = {f"gain_{unit}": gain for unit, gain in self.gains.items()}
+        return {key: getattr(self, key) for key in FIELDS} | gains
+
+    def path(self, key: str) -> Path | None:
+        """The folder that `folder` or `log_folder` names, if it names one."""
+        name = getattr(self, key)
+        return None if name == NONE else Path(name).expanduser().resolve()
+
     def port(self, suffix: str) -> str:
         return f"/{self.name.lstrip('/')}/{suffix}"
 
     def peer(self, key: str) -> str | None:
         """The `camera` or `face` port with its blanks filled, or None if there is none."""
         port = getattr(self, key).replace("{robot}", self.robot).replace("{eye}", self.eye)
-        return None if port == NO_PORT else port
+        return None if port == NONE else port
 
 
 FIELDS = {key: field for key, field in Settings.model_fields.items() if key != "gains"}

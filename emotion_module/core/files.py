@@ -1,17 +1,18 @@
 """Reading users' text files, and writing files so that a failure never damages an old one."""
 
 import os
+import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import yaml
 
 from emotion_module.errors import UserError
 
-MAX_TEXT_BYTES = 256 * 2**20
+LONGEST_LINE = 100_000
 
 
 class _NoRepeatsLoader(yaml.SafeLoader):
@@ -24,15 +25,36 @@ class _NoRepeatsLoader(yaml.SafeLoader):
         return super().construct_mapping(node, deep)
 
 
-def read_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> str:
+@contextmanager
+def _reading(path: Path) -> Iterator[TextIO]:
     try:
-        if path.stat().st_size > max_bytes:
-            raise UserError(f"{path} is larger than the limit of {max_bytes // 2**20} MB")
-        return path.read_text(encoding="utf-8-sig")
+        with path.open(encoding="utf-8-sig") as file:
+            yield file
     except UnicodeDecodeError:
         raise UserError(f"{path} is not UTF-8 text; save it as UTF-8") from None
     except OSError as error:
         raise UserError(f"cannot read {path}: {error.strerror}") from None
+
+
+def read_text(path: Path, max_bytes: int) -> str:
+    with _reading(path) as file:
+        if len(text := file.read(max_bytes + 1)) > max_bytes:
+            raise UserError(f"{path} is larger than the limit of {max_bytes // 2**20} MB")
+        return text
+
+
+@contextmanager
+def open_lines(path: Path, longest: int = LONGEST_LINE) -> Iterator[Iterator[str]]:
+    """For a file of any length."""
+
+    def lines() -> Iterator[str]:
+        while line := file.readline(longest + 1):
+            if len(line) > longest:
+                raise UserError(f"{path} has a line of more than {longest:,} characters")
+            yield line
+
+    with _reading(path) as file:
+        yield lines()
 
 
 def read_yaml(path: Path, version: int) -> dict[str, Any]:
@@ -51,6 +73,12 @@ def read_yaml(path: Path, version: int) -> dict[str, Any]:
     if str(found) != str(version):
         raise UserError(f"{path} has format version {found}; this release reads {version}")
     return mapping
+
+
+def as_file_name(words: Iterable[str]) -> str:
+    """What every file system takes of users' words. It cannot lead out of a folder."""
+    parts = (re.sub(r"[^\w-]+", "-", word).strip("-")[:24] for word in words)
+    return "_".join(filter(None, parts))
 
 
 @contextmanager

@@ -22,18 +22,26 @@ class Timeline:
     def __init__(self) -> None:
         self._moment = Moment(0.0, ASSUMED_PERIOD)
         self._stamp: float | None = None
+        self._now, self._has_begun = 0.0, False
         self._gaps = Percentiles()
 
-    def advance(self, stamp: float) -> Moment:
-        """A stamp that repeats or goes back counts as one usual step."""
-        if not isinstance(stamp, Real) or not math.isfinite(stamp):
+    def wait(self, stamp: float) -> float:
+        """Lets time pass with no frame. Returns the time now."""
+        if not isinstance(stamp, float | Real) or not math.isfinite(stamp):
             raise UserError(f"a frame's time must be a finite number of seconds, not {stamp!r}")
-        now, period = self._moment
-        gap = 0.0 if self._stamp is None else min(float(stamp) - self._stamp, LONGEST_GAP)
+        if self._stamp is not None:
+            self._now += min(max(float(stamp) - self._stamp, 0.0), LONGEST_GAP)
+        self._stamp = float(stamp)
+        return self._now
+
+    def advance(self, stamp: float) -> Moment:
+        """To the next frame. A stamp that repeats or goes back counts as one usual step."""
+        before, period = self._moment
+        gap = self.wait(stamp) - before
         if gap < SHORTEST_GAP:
-            gap = period
-        else:
+            self._now = before + period
+        elif self._has_begun:
             self._gaps.add(gap, GAPS_KEPT)
             period = max(self._gaps.at(0.45), SHORTEST_PERIOD)
-        self._stamp, self._moment = float(stamp), Moment(now + gap, period)
+        self._has_begun, self._moment = True, Moment(self._now, period)
         return self._moment

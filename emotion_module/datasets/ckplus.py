@@ -31,7 +31,7 @@ def read_ckplus(folder: Path) -> list[Sample]:
 
 
 def _label(path: Path) -> str:
-    text = read_text(path).strip()
+    text = read_text(path, max_bytes=2**20).strip()
     try:
         return CODES[range(len(CODES)).index(float(text))]  # type: ignore[arg-type]
     except ValueError:

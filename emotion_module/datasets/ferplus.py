@@ -34,7 +34,7 @@ def read_ferplus(folder: Path, split: str) -> list[Sample]:
 
 
 def _rows(path: Path) -> list[dict[str, str]]:
-    return list(csv.DictReader(read_text(path).splitlines()))
+    return list(csv.DictReader(read_text(path, max_bytes=16 * 2**20).splitlines()))
 
 
 def _pixel_rows(folder: Path) -> list[str]:

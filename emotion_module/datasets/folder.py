@@ -3,8 +3,9 @@
 import difflib
 from pathlib import Path
 
+from emotion_module.core.names import Spellings
+from emotion_module.core.table import read_table
 from emotion_module.datasets.sample import Sample
-from emotion_module.datasets.table import read_table
 from emotion_module.errors import UserError, unknown_name
 from emotion_module.labels import parse_label
 
@@ -19,20 +20,14 @@ def read_folder(folder: Path, table: str = LABELS_FILE) -> list[Sample]:
     # Passing over a mistyped column would silently mix people between training and test.
     if "subject" not in header and (near := difflib.get_close_matches("subject", header, 1)):
         raise UserError(f"{path}: {unknown_name('column', near[0], COLUMNS)}")
-    spellings: dict[str, str] = {}  # 'Ann' and 'ann' are one person
+    spelled = Spellings()
     for line, row in rows:
         try:
             name = row.get("file", "").replace("\\", "/")
             if not name:
                 raise UserError("no file is named")
             label = parse_label(row.get("label", ""))
-            subject = row.get("subject", "")
-            sample = Sample(
-                name,
-                folder / name,
-                label,
-                spellings.setdefault(subject.casefold(), subject) or None,
-            )
+            sample = Sample(name, folder / name, label, spelled(row.get("subject", "")) or None)
             earlier = samples.setdefault(name, sample)
             if (earlier.label, earlier.subject) != (sample.label, sample.subject):
                 raise UserError(f"{name} is listed again, with another label or subject")

@@ -1,22 +1,31 @@
 """A window on the desktop. It uses Tk, because headless OpenCV has no windows."""
 
+import logging
+
 from emotion_module.core.arrays import Image
 
+log = logging.getLogger(__name__)
 
-class NoDisplayError(Exception):
-    pass
+
+def open_window(title: str, instead: str) -> "Window | None":
+    """Where there can be none, it says what happens `instead`."""
+    try:
+        import tkinter
+    except ImportError:
+        log.info("this Python has no tkinter; %s", instead)
+        return None
+    try:
+        return Window(title)
+    except tkinter.TclError:
+        log.info("there is no display; %s", instead)
+        return None
 
 
 class Window:
     def __init__(self, title: str) -> None:
-        try:
-            import tkinter
-        except ImportError:
-            raise NoDisplayError("this Python has no tkinter") from None
-        try:
-            self._root = tkinter.Tk()
-        except tkinter.TclError:
-            raise NoDisplayError("there is no display") from None
+        import tkinter
+
+        self._root = tkinter.Tk()
         self.is_open = True
         self._root.title(title)
         self._root.protocol("WM_DELETE_WINDOW", self._dismiss)

@@ -12,9 +12,9 @@ SILENCE_SECONDS = 5.0
 
 def port_frames(network: Network, camera: str, name: str) -> Iterator[tuple[Image, float]]:
     """Opens the port `name`. Each frame is valid until the next one is taken."""
-    port, clock = network.open_image_input(name), FrameClock()
+    port, clock = network.open_image_input(name), FrameClock(network.now())
     if not network.connect(camera, name, "fast_tcp"):
         raise UserError(f"{camera} is neither a file nor a port that answers; see 'yarp name list'")
     while frame := port.read(SILENCE_SECONDS):
-        yield frame.image, clock.time_of(frame)
+        yield frame.image, clock.since_first_frame(clock.time_of(frame))
     raise UserError(f"{camera} sent no frame for {SILENCE_SECONDS:g} s")

@@ -1,6 +1,7 @@
 """Prompts a person through expressions, and adds their clips to a labelled folder."""
 
 import itertools
+import math
 import re
 import sys
 from collections.abc import Iterator, Sequence
@@ -8,11 +9,12 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-import cv2
-
 from emotion_module.core.arrays import Image
+from emotion_module.core.table import read_table
 from emotion_module.datasets.folder import COLUMNS, LABELS_FILE
-from emotion_module.datasets.table import read_table
+from emotion_module.display.overlay import as_canvas
+from emotion_module.display.preview import draw_preview
+from emotion_module.display.window import Window
 from emotion_module.errors import UserError
 from emotion_module.lab.tables import append_row
 from emotion_module.media.video import VideoWriter
@@ -43,9 +45,9 @@ class Recorder:
     subject: str
     pause: float  # seconds between a prompt and its clip
     seconds: float
+    window: Window | None = None
 
     def record(self, frames: Frames, labels: Sequence[str]) -> None:
-        check_subject(self.subject)
         if (self.folder / LABELS_FILE).exists():
             read_table(self.folder / LABELS_FILE, COLUMNS)  # fails before anyone has posed
         pipeline = Pipeline()
@@ -53,8 +55,11 @@ class Recorder:
         for number, label in enumerate(labels, 1):
             for _ in range(ATTEMPTS):
                 prompt(f"[{number}/{len(labels)}] In {self.pause:g} s, show: {label.upper()}")
-                for _ in _for_seconds(frames, self.pause):
-                    pass
+                for frame, time in _for_seconds(frames, self.pause):
+                    wait = math.ceil(self.pause - time)
+                    self._preview(
+                        frame, f"{number}/{len(labels)}  {label.upper()} in {wait}", False
+                    )
                 prompt("    recording...")
                 if path := self._record_clip(frames, label, pipeline):
                     prompt(f"    saved {path}")
@@ -62,6 +67,12 @@ class Recorder:
                 prompt("    no face was in view, so that clip is not kept")
             else:
                 raise UserError(f"no face in {ATTEMPTS} tries; see 'emotion-module doctor'")
+
+    def _preview(self, frame: Image, text: str, is_recording: bool) -> None:
+        if self.window:
+            self.window.show(draw_preview(frame, text, is_recording))
+            if not self.window.is_open:
+                raise KeyboardInterrupt
 
     def _record_clip(self, frames: Frames, label: str, pipeline: Pipeline) -> Path | None:
         names = (Path(self.subject, f"{label}-{take:02d}.avi") for take in itertools.count(1))
@@ -72,7 +83,8 @@ class Recorder:
             video, written = VideoWriter(self.folder / name, files), 0
             for frame, time in _for_seconds(frames, self.seconds):
                 with_face.append(bool(pipeline.process(frame, time).faces))
-                rgb = frame if frame.ndim == 3 else cv2.cvtColor(frame, cv2.COLOR_GRAY2RGB)
+                self._preview(frame, label.upper() if with_face[-1] else "No face in view", True)
+                rgb = as_canvas(frame)
                 # A video has one rate, so frames are repeated or left out to keep their times.
                 while written <= time * CLIP_FPS + 0.5:
                     video.write(rgb, CLIP_FPS)

@@ -6,8 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from emotion_module.core.files import replacing
-from emotion_module.datasets.table import read_table
-from emotion_module.media.result_files import as_spreadsheet_text
+from emotion_module.core.table import as_cell, read_table
 
 
 def append_row(path: Path, columns: Sequence[str], row: Mapping[str, object]) -> None:
@@ -23,8 +22,6 @@ def append_row(path: Path, columns: Sequence[str], row: Mapping[str, object]) ->
     )
     if not before:
         writer.writeheader()
-    writer.writerow(
-        {k: as_spreadsheet_text(v) if isinstance(v, str) else v for k, v in row.items()}
-    )
+    writer.writerow({k: as_cell(v) if isinstance(v, str) else v for k, v in row.items()})
     with replacing(path) as partial:
         partial.write_bytes(before + text.getvalue().encode())

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
-from emotion_module.datasets.table import read_table
+from emotion_module.core.table import read_table
 from emotion_module.errors import UserError
 from emotion_module.evaluation.report import rate_line
 from emotion_module.evaluation.scores import Answer, score

@@ -19,7 +19,10 @@ _ROW = re.compile(
 def read_dumper_log(folder: Path) -> list[tuple[float, str | None]]:
     """Each row's time from the first row's, and its file's name."""
     path = folder / LOG_FILE
-    lines = [(n, line.strip()) for n, line in enumerate(read_text(path).splitlines(), 1)]
+    lines = [
+        (n, line.strip())
+        for n, line in enumerate(read_text(path, max_bytes=64 * 2**20).splitlines(), 1)
+    ]
     lines = [(n, line) for n, line in lines if line]
     rows = []
     for number, line in lines:

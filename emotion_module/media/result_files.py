@@ -3,34 +3,44 @@
 import csv
 import json
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TextIO
 
+from emotion_module.core.table import as_cell
 from emotion_module.labels import ACTION_UNITS, EMOTIONS, VALENCES
 
 Record = dict[str, Any]
 
-CSV_COLUMNS = (
-    *("source", "frame", "time", "attended", "expression"),
+RESULT_SUFFIXES = (".jsonl", ".csv", ".json")
+FACE_COLUMNS = (
     *("id", "x", "y", "width", "height", "label"),
     *(f"valence_{valence}" for valence in VALENCES),
     *EMOTIONS,
 )
 # After `version`, so that a program that counts columns finds the others where they were.
 LATER_COLUMNS = (
-    "emotion",
-    "speaking",
-    "smile",
-    "head_yaw",
-    "head_pitch",
-    "head_roll",
-    "facing",
-    "readable",
+    *("emotion", "speaking", "smile", "head_yaw", "head_pitch", "head_roll"),
+    *("facing", "readable"),
 )
 
 
-def as_spreadsheet_text(text: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+def csv_columns(with_units: bool) -> tuple[str, ...]:
+    return (
+        *("source", "frame", "time", "attended", "expression"),
+        *FACE_COLUMNS,
+        *(ACTION_UNITS if with_units else ()),
+        *("file", "version"),
+        *LATER_COLUMNS,
+    )
+
+
+def holds_results(path: Path) -> bool:
+    """Whether a file looks like one of `analyze`'s own, from its first lines."""
+    if path.suffix.lower() not in RESULT_SUFFIXES or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        start = file.read(4096).lower()
+    return all(key in start for key in (b"source", b"frame", b"attended", b"expression"))
 
 
 def json_lines(file: TextIO) -> Callable[[Record], object]:
@@ -38,29 +48,26 @@ def json_lines(file: TextIO) -> Callable[[Record], object]:
 
 
 def csv_rows(file: TextIO, with_units: bool) -> Callable[[Record], object]:
-    """A row for each face, or one with no face's columns for a frame without any."""
-    columns = (
-        *CSV_COLUMNS,
-        *(ACTION_UNITS if with_units else ()),
-        "file",
-        "version",
-        *LATER_COLUMNS,
-    )
-    writer = csv.DictWriter(file, columns, extrasaction="ignore")
+    writer = csv.DictWriter(file, csv_columns(with_units), extrasaction="ignore")
     writer.writeheader()
 
     def write(record: Record) -> None:
-        shared = record | {k: as_spreadsheet_text(record.get(k, "")) for k in ("source", "file")}
-        writer.writerows([{**shared, **_flat(face)} for face in record["faces"]] or [shared])
+        names = {key: as_cell(record.get(key, "")) for key in ("source", "file")}
+        writer.writerows(rows_of(record | names, truth=("false", "true")))
 
     return write
 
 
-def _flat(face: Record) -> Record:
+def rows_of(record: Record, truth: tuple[object, object] = (0, 1)) -> list[Record]:
+    """A row for each face, or one with no face's columns for a frame without any."""
+    return [record | _flat(face, truth) for face in record["faces"]] or [record]
+
+
+def _flat(face: Record, truth: tuple[object, object]) -> Record:
     return {
-        **{k: str(v).lower() if isinstance(v, bool) else v for k, v in face.items()},
+        **{key: truth[value] if isinstance(value, bool) else value for key, value in face.items()},
         **dict(zip(("x", "y", "width", "height"), face["box"], strict=True)),
-        **{f"{key}_{name}": v for key in ("valence", "head") for name, v in face[key].items()},
+        **{f"{k}_{name}": v for k in ("valence", "head") for name, v in face.get(k, {}).items()},
         **face.get("emotions", {}),
         **face.get("action_units", {}),
     }

@@ -6,10 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from emotion_module.config.stored_session import ABOUT_FILE
 from emotion_module.core.arrays import Image
 from emotion_module.errors import UserError
 from emotion_module.media.dumper import LOG_FILE, read_dumper_log
 from emotion_module.media.images import IMAGE_SUFFIXES, read_image
+from emotion_module.media.result_files import holds_results
 from emotion_module.media.video import USUAL_FPS, VideoFile, webcam_frames
 
 log = logging.getLogger(__name__)
@@ -32,6 +34,8 @@ def open_source(name: str | Path, fps: float = USUAL_FPS) -> Source:
         if re.fullmatch(r"[0-9]{1,3}", str(name)):
             return Source(webcam_frames(int(str(name))), is_live=True)
         raise UserError(f"{name} does not exist")
+    if holds_results(path):
+        raise _results_given(path)
     if path.is_dir():
         return _open_folder(path, fps)
     if path.suffix.lower() in IMAGE_SUFFIXES:
@@ -69,7 +73,13 @@ def _open_folder(folder: Path, fps: float) -> Source:
         raise UserError(
             f"{folder} holds several recordings; name one: {', '.join(map(str, cameras))}"
         )
+    if (folder / ABOUT_FILE).exists() or any(folder.glob(f"*/{ABOUT_FILE}")):
+        raise _results_given(folder)
     raise UserError(f"{folder} holds no images; for the videos in it, name each one")
+
+
+def _results_given(path: Path) -> UserError:
+    return UserError(f"{path} holds results, and no pictures; give it to 'emotion-module report'")
 
 
 def _open_dump(folder: Path) -> Source:

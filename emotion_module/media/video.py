@@ -34,10 +34,12 @@ class VideoFile:
         self.count = max(int(self._capture.get(cv2.CAP_PROP_FRAME_COUNT)), 0) or None
 
     def frames(self) -> Iterator[tuple[Image, float]]:
-        read, seconds = 0, -1 / self.fps
+        read, seconds, first = 0, -1 / self.fps, None
         try:
             while (frame := self._capture.read()[1]) is not None:
                 stated = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+                first = stated if first is None else first
+                stated -= first
                 read, seconds = read + 1, stated if stated > seconds else seconds + 1 / self.fps
                 yield cv2.cvtColor(frame, cv2.COLOR_BGR2RGB, frame), seconds
         finally:

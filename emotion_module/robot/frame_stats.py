@@ -28,18 +28,33 @@ class FrameStats:
 
 
 class FrameClock:
-    """Seconds since the first frame: by its stamps while they make sense, else by arrival."""
+    """Seconds: by the frames' stamps while they make sense, and otherwise by the network's clock.
 
-    def __init__(self) -> None:
-        self._time = 0.0
-        self._last: tuple[float | None, float] | None = None
+    It never goes back.
+    """
+
+    def __init__(self, now: float) -> None:
+        self._time = self._told = 0.0  # at the last frame, and the latest given out
+        self._stamp: float | None = None
+        self._arrival = now
+        self._first: float | None = None
 
     def time_of(self, frame: Frame) -> float:
-        stamp = frame.stamp.time if frame.stamp else None
-        if self._last:
-            last_stamp, last_arrival = self._last
-            passed = frame.arrival - last_arrival
-            stamped = 0.0 if stamp is None or last_stamp is None else stamp - last_stamp
-            self._time += stamped if 0 < stamped < passed + MAX_STAMP_LEAD else passed
-        self._last = (stamp, frame.arrival)
+        stamp, passed = frame.stamp.time if frame.stamp else None, frame.arrival - self._arrival
+        stamped = 0.0 if stamp is None or self._stamp is None else stamp - self._stamp
+        step = stamped if 0 < stamped < passed + MAX_STAMP_LEAD else passed
+        self._time = self._told = max(self._time + step, self._told)
+        self._stamp, self._arrival = stamp, frame.arrival
+        self._first = self._time if self._first is None else self._first
         return self._time
+
+    def time_at(self, now: float) -> float:
+        """Between frames."""
+        self._told = max(self._time + self.silence(now), self._told)
+        return self._told
+
+    def silence(self, now: float) -> float:
+        return now - self._arrival
+
+    def since_first_frame(self, time: float) -> float:
+        return 0.0 if self._first is None else time - self._first

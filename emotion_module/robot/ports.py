@@ -60,7 +60,7 @@ class MessageOutput(Port, Protocol):
 
 
 class CommandOutput(Port, Protocol):
-    def write(self, message: Message) -> None:
+    def write(self, message: Message, stamp: Stamp | None = None) -> None:
         """Waits until every reader has it. One that takes over a second is disconnected."""
 
 
@@ -76,6 +76,9 @@ class Network(Protocol):
     def open_message_input(self, name: str) -> MessageInput: ...
 
     def open_message_output(self, name: str) -> MessageOutput: ...
+
+    def open_event_output(self, name: str) -> MessageOutput:
+        """It loses no message to a reader that keeps up, however many come at once."""
 
     def open_command_output(self, name: str) -> CommandOutput: ...
 

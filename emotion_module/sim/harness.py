@@ -28,7 +28,7 @@ class Harness(Stage):
 
     def close(self) -> None:
         if self.module:
-            self.module.quit()
+            self.module.close()
             self.wait(0)
 
     def _start_network_and_face(self) -> None:

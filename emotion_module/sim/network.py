@@ -91,7 +91,7 @@ class SimNetwork:
     def open_image_output(self, name: str) -> SimOutput:
         return self._open(SimOutput, name)
 
-    open_message_output = open_command_output = open_image_output
+    open_message_output = open_event_output = open_command_output = open_image_output
 
     def serve(self, name: str, respond: Responder) -> SimServer:
         server = self._open(SimServer, name)

@@ -4,7 +4,7 @@ import subprocess
 import sys
 import time
 
-from emotion_module.config.settings import FIELDS, Settings
+from emotion_module.config.settings import Settings
 from emotion_module.errors import UserError
 from emotion_module.robot.yarp.network import YarpNetwork
 from emotion_module.sim.private_yarp import PrivateYarp
@@ -19,8 +19,7 @@ def start_emotion_interface(
 
 
 def start_module(private: PrivateYarp, settings: Settings) -> subprocess.Popen[bytes]:
-    flags = [f"--{key}={settings.value(key)}" for key in FIELDS]
-    flags += [f"--gain_{unit}={gain}" for unit, gain in settings.gains.items()]
+    flags = [f"--{key}={value}" for key, value in settings.values().items()]
     return private.start(sys.executable, "-m", "emotion_module", "run", *flags)
 
 

@@ -21,6 +21,7 @@ RECENT_SECONDS, USUAL_SECONDS = 0.25, 0.5
 # A face that matches its last moments this well, against its usual match, has not been swapped.
 UNCHANGED = 0.9
 SAME_PERSON = 0.68
+EXPECTED_PERSON = 0.6  # for someone more likely to be there than a stranger
 # A smile misleads the network, and glasses the pattern. Two strangers' patterns match this well.
 PATTERN_WEIGHT, ANY_PATTERN = 0.2, 0.55
 SAME_DIRECTION = math.radians(18)

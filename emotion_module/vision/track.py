@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from emotion_module.core.filters import LowPass, blend_share
-from emotion_module.vision.appearance import SAME_PERSON, Appearance, Head, Look
+from emotion_module.vision.appearance import EXPECTED_PERSON, SAME_PERSON, Appearance, Head, Look
 from emotion_module.vision.follower import Sighting
 from emotion_module.vision.pose import Pose
 from emotion_module.vision.view import View
@@ -44,6 +44,8 @@ class Track:
         self.appearance = Appearance(first.look, first.plain_head)
         self.doubted_since: float | None = None  # when it began to look like someone else's
         self._is_verified = True  # nobody can have taken its place since it was last told
+        self.is_kept = False  # however long they are away
+        self.may_be: list[Track] = []  # who were away when it came, and are not yet ruled out
         self.detection = first
         self._start(first, now)
 
@@ -68,9 +70,12 @@ class Track:
 
     def is_own(self, detection: Detection) -> bool:
         """For a detection that it can tell."""
-        return (
-            self._is_unbroken(detection) or self.appearance.likeness(detection.look) >= SAME_PERSON
-        )
+        return self._is_unbroken(detection) or self.resemblance(detection) >= 0
+
+    def resemblance(self, detection: Detection) -> float:
+        """From 0 up, it is this person."""
+        needed = EXPECTED_PERSON if self.is_kept else SAME_PERSON
+        return self.appearance.likeness(detection.look) - needed
 
     def _is_unbroken(self, detection: Detection) -> bool:
         """Behind a hand or a passer-by, one face can turn into another without a jump."""

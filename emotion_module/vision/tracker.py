@@ -1,6 +1,6 @@
 """Keeps each person's id through turns, hands, masks, crossings and absences. It sees no image."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from emotion_module.vision.appearance import SAME_PERSON
 from emotion_module.vision.track import Detection, Track
@@ -23,8 +23,19 @@ class Tracker:
     def visible(self) -> list[Track]:
         return [track for track in self.tracks if track.visible]
 
+    def keep(self, ids: Collection[int | None]) -> None:
+        for track in self.tracks:
+            track.is_kept = track.id in ids
+
+    def forget_unseen(self) -> None:
+        self.tracks = self.visible
+
     def forget_unseen_since(self, time: float) -> None:
-        self.tracks = [track for track in self.tracks if track.last_seen >= time]
+        self.tracks = [t for t in self.tracks if t.last_seen >= time or t.is_kept]
+
+    def lose_sight(self) -> None:
+        for track in self.tracks:
+            track.visible = False
 
     def followed(self, now: float) -> list[Track]:
         return [t for t in self.tracks if t.visible or now - t.last_seen < FOLLOW_FOR]
@@ -55,6 +66,19 @@ class Tracker:
             track.visible = track.last_seen == now
         for detection in strangers:
             self.admit(detection, now, most)
+        for track in self.visible:
+            if track.may_be:
+                self._look_again(track, now)
+
+    def _look_again(self, newcomer: Track, now: float) -> None:
+        """Someone kept, who came back turned away or covered, gets their id once they show it."""
+        away = [track for track in newcomer.may_be if not track.visible and track.is_kept]
+        newcomer.may_be = [track for track in away if not track.can_tell(newcomer.detection)]
+        for track in away:
+            if track not in newcomer.may_be and track.resemblance(newcomer.detection) >= 0:
+                track.move(newcomer.detection, now, None)
+                self.tracks.remove(newcomer)
+                return
 
     def admit(self, detection: Detection, now: float, most: int) -> None:
         """A face that no followed person accounts for: someone who returns, or someone new."""
@@ -62,8 +86,8 @@ class Tracker:
         if len(visible) >= most or any(detection.pose.overlaps(t.pose) for t in visible):
             return
         unseen = [track for track in self.tracks if not track.visible]
-        best = max(unseen, key=lambda t: t.appearance.likeness(detection.look), default=None)
-        if best and best.appearance.likeness(detection.look) >= SAME_PERSON:
+        best = max(unseen, key=lambda t: t.resemblance(detection), default=None)
+        if best and best.resemblance(detection) >= 0:
             best.move(detection, now, None)
             return
         for track in unseen:
@@ -81,6 +105,7 @@ class Tracker:
             led_off.move(detection, now, None)
             detection = passer_by
         self.tracks.append(Track(next(self._ids), detection, now))
+        self.tracks[-1].may_be = [t for t in unseen if t.is_kept]
 
     @staticmethod
     def _was_led_off(track: Track, detection: Detection) -> bool:

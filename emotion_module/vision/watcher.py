@@ -23,15 +23,20 @@ class Watcher:
         self.finder, self._likeness = finder, likeness
         self.tracker = Tracker(ids)
         self._shape: tuple[int, ...] | None = None
-        self._time = 0.0
+        self._time, self._has_lost_sight = 0.0, True
+
+    def lose_sight(self) -> None:
+        """The next frame may show another scene altogether."""
+        self.tracker.lose_sight()
+        self._has_lost_sight = True
 
     def update(self, frame: Image, moment: Moment, max_faces: int, memory: float) -> None:
         now, tracker, shape = moment.now, self.tracker, frame.shape[:2]
         elapsed, self._time = now - self._time, now
         # The wait for this frame is no absence, so that even no memory keeps those in view.
         tracker.forget_unseen_since(now - memory - 2 * moment.period)
-        is_fresh_view = shape != self._shape
-        if is_fresh_view and self._shape:
+        is_fresh_view, self._has_lost_sight = self._has_lost_sight or shape != self._shape, False
+        if self._shape and shape != self._shape:
             for track in tracker.tracks:
                 track.rescale(shape[1] / self._shape[1], shape[0] / self._shape[0])
         self._shape = shape

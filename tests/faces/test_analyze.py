@@ -8,7 +8,7 @@ import sys
 
 import numpy as np
 import pytest
-from support import ROOT, changes, film, records, write_image, write_video
+from support import ROOT, changes, film, records, table, write_image, write_video
 
 from emotion_module import Pipeline
 from emotion_module.config.resolver import MODELS
@@ -213,3 +213,21 @@ def test_the_python_example(clip):
         "ang",
         "hap",
     ]
+
+
+@pytest.mark.parametrize("name", ("r.csv", "r.jsonl"))
+def test_results_go_to_report_and_not_back_to_analyze(cli, photo, video, tmp_path, name):
+    assert (
+        cli("analyze", video, photo, "--output", name, "--response", "delayed", "--delay", 1)[0]
+        == 0
+    )
+    status, _, messages = cli("analyze", name)
+    assert status == 1 and "emotion-module report" in messages
+    assert cli("report", name, "--output", "out")[0] == 0
+    (row,) = table(tmp_path / "out" / "summary.csv")
+    assert [row[key] for key in ("participant", "seconds", "negative")] == ["sad", "2.0", "1.0"]
+
+
+def test_every_signing_clip_starts_at_zero(data):
+    starts = [next(open_source(path).frames)[1] for path in (data / "room").glob("*.m*")]
+    assert len(starts) >= 10 and set(starts) == {0}

@@ -1,7 +1,7 @@
 """What users stored with a release still works. That release's own code writes the files."""
 
 import pytest
-from support import run_released
+from support import run_released, table, write_video
 
 from emotion_module import Pipeline, Settings
 from emotion_module.config.ini import read_ini
@@ -65,3 +65,13 @@ def test_training_both_says_that_it_is_gone(release, cli):
     for recipe in ("both", release / "models" / "recipes" / "both.yaml"):
         status, _, messages = cli("train", recipe)
         assert status == 1 and "nothing to train any more" in messages
+
+
+@pytest.mark.parametrize("name", ("r.csv", "r.jsonl"))
+def test_its_results_are_reported(release, woman, cli, tmp_path, name):
+    video = write_video(tmp_path / "ann.avi", [woman["smiling"]] * 20, fps=10)
+    run_released(release, "-m", "emotion_module", "analyze", video, "--output", tmp_path / name)
+    assert cli("report", tmp_path / name, "--output", tmp_path)[0] == 0
+    (row,) = table(tmp_path / "summary.csv")
+    keys = ("participant", "seconds", "positive", "robot_smiling", "speaking")
+    assert [row[key] for key in keys] == ["ann", "2.0", "1.0", "1.0", ""]

@@ -1,6 +1,7 @@
 """Finding and keeping everyone, on people whom no model learned from."""
 
 import itertools
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -10,6 +11,8 @@ from finding import in_scene, table, unseen
 from hard_scenes import CASES, PEOPLE
 
 from emotion_module import Pipeline
+from emotion_module.display.preview import draw_preview
+from emotion_module.lab.recorder import Recorder
 from emotion_module.media.sources import open_source
 
 SOME = PEOPLE[::8]
@@ -113,3 +116,19 @@ def test_memory_sets_how_long_an_id_is_kept(data):
     for memory, last in ((10, 1), (3, 2)):
         results = play(Pipeline(memory=memory), ((f, n / 10) for n, f in enumerate(script)))
         assert results[-1].attended == last
+
+
+def test_record_previews_its_prompt_and_ends_with_its_window(woman, tmp_path):
+    shown = []
+    window = SimpleNamespace(show=shown.append, is_open=True)
+    frames = ((woman["smiling"], index / 10) for index in itertools.count())
+    recorder = Recorder(tmp_path, "ann", 0.45, 0.45, window)
+    recorder.record(frames, ["happiness"])
+    pictures = [
+        draw_preview(woman["smiling"], *p)
+        for p in (("1/1  HAPPINESS in 1", False), ("HAPPINESS", True))
+    ]
+    assert np.array_equal([shown[0], shown[-1]], pictures) and not np.array_equal(*pictures)
+    window.is_open = False
+    with pytest.raises(KeyboardInterrupt):
+        recorder.record(frames, ["happiness"])

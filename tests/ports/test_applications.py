@@ -160,5 +160,11 @@ def test_the_demo_on_real_yarp_reads_the_clip_and_cleans_up(lab, clip, tmp_path,
 def test_the_example_client(lab, woman):
     lab.module()
     client = lab.start(sys.executable, ROOT / "examples" / "greet_smiles.py")
+    eventually(lambda: lab.network.is_connected("/emotionModule/events:o", "/greeter/events:i"))
+    lab.call("set", "response", "still")
     lab.camera(woman["smiling"])
     eventually(lambda: "Hello, person 1!" in lab.private.output(client))
+    for command in (("show", "hap"), ("show", "auto"), ("stop",), ("start",)) * 2:
+        lab.call(*command)
+        lab.wait_for_frames(0 if command == ("stop",) else 10)
+    assert lab.private.output(client).count("Hello") == 1

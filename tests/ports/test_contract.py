@@ -42,7 +42,9 @@ class Scene:
         return dict(self.call("status"))
 
     def settings(self):
-        return {key: self.call("get", key) for key in FIELDS}
+        settings = {key: self.call("get", key)[0] for key in FIELDS}
+        assert settings.items() <= dict(self.call("get", "all")).items()
+        return settings
 
 
 @pytest.fixture(scope="module", params=("simulated", "yarp"))
@@ -143,16 +145,8 @@ def test_stop_shows_neutral_and_start_resumes(scene, woman):
 def test_status_and_a_silent_camera(scene, woman):
     scene.until(lambda: scene.status()["fps"] > 0 and scene.shows("hap"), woman["smiling"])
     status = scene.status()
-    assert list(status) == [
-        "state",
-        "frames",
-        "dropped",
-        "fps",
-        "latency_ms",
-        "faces",
-        "camera",
-        "face",
-    ]
+    released = ["state", "frames", "dropped", "fps", "latency_ms", "faces", "camera", "face"]
+    assert list(status)[:8] == released
     assert (status["faces"], status["camera"], status["face"]) == (1, "connected", "connected")
     assert dict(scene.call("get", "emotion"))["label"] == "positive"
     scene.until_it_shows("neu")
@@ -219,6 +213,10 @@ BAD_COMMANDS = [
     *(["set", "model", "/etc/passwd"], ["set", "mapping", "../../environment.yml"]),
     *(["set", "mapping", "action_units"], ["set", "units", "paper"], ["set", "folder", "/"]),
     *(["set", "model", "x" * 10**6], ["x" * 10**6], ["set"] * 10**4, ["set", "robot", "a\nb"]),
+    *(["session", "start", "P1"], ["session", "stop"], ["session", "pause"], ["session", []]),
+    *(["mark"], ["mark", ""], ["mark", ["a"]], ["mark", "x" * 1001], ["show", "happy"]),
+    *(["attend", 10**6], ["attend", -1], ["attend", 0], ["attend", "ann"], ["attend", "9" * 999]),
+    *(["set", "response", "yoked"], ["set", "yoke", "/tmp"], ["set", "log_folder", "/tmp"]),
 ]
 
 

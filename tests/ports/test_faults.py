@@ -1,5 +1,6 @@
 """A day in a robot lab, on real YARP."""
 
+import re
 import signal
 import subprocess
 import time
@@ -181,13 +182,15 @@ def test_many_clients_at_once(smiling):
 
 def test_yarp_rpc_by_hand(lab):
     module = lab.module("--autostart", "false")
-    typed = "status\nstart\nstatus\nset linger nan\nset eyelids true\nget eyelids\nhelp\nquit\n"
+    typed = "status\nstart\nstatus\nset linger nan\nset eyelids true\nget eyelids\n"
+    typed += "get all\nhelp\nquit\n"
     command = [find_program("yarp"), "rpc", "/emotionModule/rpc"]
     replies = subprocess.run(
         command, input=typed, text=True, capture_output=True, timeout=60
     ).stdout
     for expected in ("(state stopped)", "(state running)", "[fail]", "true", "  calibrate: "):
         assert expected in replies
+    assert '(linger "1.2")' in replies and not re.search(r"\d{8}", replies)
     assert replies.count("[ok]") == 3 and module.wait(DEADLINE) == 0
 
 

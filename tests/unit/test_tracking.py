@@ -148,3 +148,11 @@ def test_a_false_face_is_not_followed_for_ever():
         followed.append(bool(watcher.tracker.visible))
     assert followed[0] and not any(followed[round(10 * DISOWN_AFTER) + 1 :])
     assert not watcher.tracker.tracks
+
+
+@pytest.mark.parametrize(("who", "identity"), [(ANN, 1), (BOB, 2)])
+def test_someone_kept_gets_their_id_back_once_they_can_be_told(who, identity):
+    room = Room(memory=2)
+    room.tracker.keep(room.ids(1, seen(ANN)))
+    assert room.ids(60) + room.ids(1, seen(ANN_IN_PROFILE, yaw=1.3)) == [2]
+    assert room.ids(1, seen(who)) == [identity]

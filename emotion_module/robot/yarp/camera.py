@@ -15,7 +15,7 @@ import yarp
 from emotion_module.robot.newest import NewestFrame
 from emotion_module.robot.pixels import FORMATS, decode
 from emotion_module.robot.ports import Frame
-from emotion_module.robot.yarp.data import envelope_of, from_bottle, rows_of, vocab_text
+from emotion_module.robot.yarp.data import envelope_of, from_bottle, rows_of, sender_of, vocab_text
 
 MAX_MESSAGE_BYTES = 400 * 2**20
 
@@ -73,7 +73,7 @@ class YarpImageInput(NewestFrame):
             self.last_arrival = time.monotonic()
         elif was_read and (code := vocab_text(image.getPixelCode())) in FORMATS:
             pixels = decode(rows_of(image), image.width(), code)
-            frame = Frame(pixels, envelope_of(self.port), time.monotonic(), _sender(connection))
+            frame = Frame(pixels, envelope_of(self.port), time.monotonic(), sender_of(connection))
             self._held[id(frame)] = image
             self._release(self.offer(frame))
             return
@@ -94,16 +94,11 @@ class YarpImageInput(NewestFrame):
             return False
         if problem := _why_not_an_image(bottle):
             if problem != self._complaint:
-                log.warning("ignoring %s from %s", problem, _sender(connection))
+                log.warning("ignoring %s from %s", problem, sender_of(connection))
             self._complaint = problem
             return False
         self._trusted_size = size
         return bottle.write(image)
-
-
-def _sender(connection: Any) -> str:
-    contact = connection.getRemoteContact()
-    return contact.getName()
 
 
 def _why_not_an_image(bottle: Any) -> str | None:

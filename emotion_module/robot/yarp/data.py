@@ -64,6 +64,11 @@ def rows_of(image: Any) -> Array:
     return np.frombuffer(memory, np.uint8).reshape(height, row_bytes)
 
 
+def sender_of(connection: Any) -> str:
+    contact = connection.getRemoteContact()
+    return contact.getName()
+
+
 def envelope_of(port: Any) -> Stamp | None:
     stamp = yarp.Stamp()
     has_one = port.getEnvelope(stamp) and stamp.isValid()

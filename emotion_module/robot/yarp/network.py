@@ -17,6 +17,7 @@ from emotion_module.errors import UserError
 from emotion_module.robot.ports import Message, Responder, Vocab
 from emotion_module.robot.yarp.camera import YarpImageInput
 from emotion_module.robot.yarp.data import from_bottle, to_bottle
+from emotion_module.robot.yarp.events import YarpEventOutput
 from emotion_module.robot.yarp.ports import (
     PEER_TIMEOUT,
     YarpCommandOutput,
@@ -91,6 +92,9 @@ class YarpNetwork:
     def open_message_output(self, name: str) -> YarpMessageOutput:
         return self.open(YarpMessageOutput(), name)
 
+    def open_event_output(self, name: str) -> YarpEventOutput:
+        return self.open(YarpEventOutput(), name)
+
     def open_command_output(self, name: str) -> YarpCommandOutput:
         return self.open(YarpCommandOutput(), name)
 
@@ -123,6 +127,11 @@ class YarpNetwork:
             # YARP leaves the name of a port that was given its number.
             if not self.exists(name):
                 yarp.Network.unregisterName(name)
+
+    def send_last_events(self) -> None:
+        for wrapper in list(self._opened.values()):
+            if isinstance(wrapper, YarpEventOutput):
+                wrapper.drain()
 
     def farewells(self) -> list[Callable[[], object]]:
         """Jobs that take this process off the network, each fit to be abandoned on its thread.

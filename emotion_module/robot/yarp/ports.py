@@ -7,18 +7,21 @@ from typing import Any
 import yarp
 
 from emotion_module.core.arrays import Image
+from emotion_module.robot.messages import for_people
 from emotion_module.robot.ports import FAIL, Message, Responder, Stamp
 from emotion_module.robot.yarp.data import (
     envelope_of,
     fill_bottle,
     from_bottle,
     rows_of,
+    sender_of,
     set_envelope,
     to_bottle,
 )
 
 PEER_TIMEOUT = 1.0
 MAX_QUEUED = 10_000
+YARP_RPC = "anon_rpc"  # what `yarp rpc` calls itself
 
 log = logging.getLogger(__name__)
 
@@ -53,11 +56,15 @@ class YarpMessageOutput(_Output):
         self.port = yarp.BufferedPortBottle()
 
     def write(self, message: Message, stamp: Stamp | None = None) -> None:
+        self._write_now(message, stamp)
+
+    def _write_now(self, message: Message, stamp: Stamp | None) -> Any:
         bottle = self.port.prepare()
         bottle.clear()
         fill_bottle(bottle, message)
         set_envelope(self.port, stamp)
         self.port.write()
+        return bottle
 
 
 class YarpCommandOutput(_Output):
@@ -65,16 +72,18 @@ class YarpCommandOutput(_Output):
         self.port = yarp.Port()
         self.port.setTimeout(PEER_TIMEOUT)  # it has no effect once connected
 
-    def write(self, message: Message) -> None:
+    def write(self, message: Message, stamp: Stamp | None = None) -> None:
+        set_envelope(self.port, stamp)
         self.port.write(to_bottle(message))
 
 
-def answer_safely(respond: Responder, command: Any) -> Message:
+def _answer(respond: Responder, command: Any, sender: str) -> Any:
     try:
-        return respond(from_bottle(command))
+        reply = respond(from_bottle(command))
+        return to_bottle(for_people(reply) if sender == YARP_RPC else reply)
     except Exception as error:  # one that reached YARP would abort the process
         log.exception("a command failed")
-        return [FAIL, f"internal error: {error!r}"]
+        return to_bottle([FAIL, f"internal error: {error!r}"])
 
 
 class _BottleReader(yarp.PortReader):
@@ -86,7 +95,7 @@ class _BottleReader(yarp.PortReader):
         command = yarp.Bottle()
         if not command.read(connection):
             return False
-        reply = to_bottle(answer_safely(self._respond, command))
+        reply = _answer(self._respond, command, sender_of(connection))
         if (writer := connection.getWriter()) is not None:
             reply.write(writer)
         return True

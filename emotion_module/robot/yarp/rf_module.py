@@ -6,17 +6,15 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
 import yarp
 
 from emotion_module.core.signals import stop_signals
+from emotion_module.errors import UserError
 from emotion_module.pipeline import Pipeline
 from emotion_module.robot.commands import Commands
 from emotion_module.robot.module import EmotionModule
-from emotion_module.robot.yarp.data import fill_bottle
 from emotion_module.robot.yarp.network import YarpNetwork
-from emotion_module.robot.yarp.ports import answer_safely
 
 FRAME_WAIT = 0.25
 CHORE_SECONDS = 1.0
@@ -25,11 +23,6 @@ FACE_POLL_SECONDS = 0.5
 FAREWELL_SECONDS, CLOSE_SECONDS = 0.5, 0.6
 
 log = logging.getLogger(__name__)
-
-
-class _RpcPort:
-    def __init__(self) -> None:
-        self.port = yarp.Port()
 
 
 def _in_background(work: Callable[[], object]) -> threading.Thread:
@@ -62,10 +55,8 @@ class EmotionRFModule(yarp.RFModule):
         self._network = YarpNetwork()
         try:
             self._module = EmotionModule(self._network, self._pipeline)
-            self._commands = Commands(self._module, self._folders)
-            self._rpc = _RpcPort()
-            self.attach(self._rpc.port)
-            self._network.open(self._rpc, self._module.settings.port("rpc"))
+            commands = Commands(self._module, self._folders)
+            self._network.serve(self._module.settings.port("rpc"), commands.respond)
         except BaseException:
             self._network.close()
             raise
@@ -89,18 +80,22 @@ class EmotionRFModule(yarp.RFModule):
             self._module.reset()
         return not (self._signalled or self._module.quitting)
 
-    def respond(self, command: Any, reply: Any) -> bool:
-        fill_bottle(reply, answer_safely(self._commands.respond, command))
-        return True
-
     def close(self) -> bool:
         if not self._closing.is_set():
             self._closing.set()
             self._module.quit()
             self._module.face.send_again()
-            _finish_within(FAREWELL_SECONDS, [lambda: self._module.face.flush(time.monotonic())])
+            last = [lambda: self._module.face.flush(time.monotonic()), self._end_session]
+            _finish_within(FAREWELL_SECONDS, last)
             _finish_within(CLOSE_SECONDS, self._network.farewells())
         return True
+
+    def _end_session(self) -> None:
+        try:
+            self._module.close()
+        except UserError as error:
+            log.error("%s", error)
+        self._network.send_last_events()
 
     def _on_signal(self, *_: object) -> None:
         self._signalled = True

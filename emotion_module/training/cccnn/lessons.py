@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from emotion_module.core.arrays import Array
 from emotion_module.core.files import replacing
-from emotion_module.datasets.table import read_table
+from emotion_module.core.table import read_table
 from emotion_module.labels import EMOTIONS
 from emotion_module.training.cccnn.talkers import CANVAS, Talk
 from emotion_module.training.common.movement_teacher import (

@@ -8,10 +8,10 @@ from tqdm import tqdm
 
 from emotion_module.config.resolver import shipped_model
 from emotion_module.core.arrays import Array, Image
+from emotion_module.core.table import read_table
 from emotion_module.core.timeline import Timeline
 from emotion_module.datasets.corpus import open_corpus
 from emotion_module.datasets.sample import Sample
-from emotion_module.datasets.table import read_table
 from emotion_module.errors import UserError
 from emotion_module.training.common.placing import shipped_finder
 from emotion_module.training.common.recipe import Job

@@ -1,0 +1,1 @@
+"""Sessions: writing them as they happen, and reporting on them."""
