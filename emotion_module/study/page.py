@@ -79,7 +79,8 @@ def page(
     yield (
         "<h2>Timelines</h2><p><small>The bands are the steadied label, speech, and the face that "
         "the robot was told to show; the first is white while the person is not seen. The curves "
-        "are smoothed. The robot's face has the colour of its emotion. Dotted lines are markers.</small></p>\n"
+        "are smoothed. The robot's face has the colour of its emotion. "
+        "Dotted lines are markers.</small></p>\n"
     )
     yield from timelines
     yield "<h2>Measures</h2><p>A percentage is a share of the whole session.</p><dl>"
