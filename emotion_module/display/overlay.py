@@ -80,7 +80,13 @@ def _freest(boxes: Iterable[Box], taken: Sequence[Box]) -> Box:
 def _draw_face(canvas: Image, face: Face, is_attended: bool) -> None:
     x, y, width, height = face.box
     colour = COLOURS[face.label]
-    cv2.rectangle(canvas, (x, y), (x + width, y + height), colour, 3 if is_attended else 1)
+    cv2.rectangle(
+        canvas,
+        (x, y),
+        (x + width, y + height),
+        colour,
+        min(2 + width // 80, 3) if is_attended else 1,
+    )
     for point_x, point_y in face.landmarks or ():
         cv2.circle(canvas, (int(point_x), int(point_y)), 1 + width // 250, POINT, -1)
 

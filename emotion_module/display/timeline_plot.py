@@ -23,7 +23,7 @@ IN_MINUTES_FROM = 120  # seconds
 LEFT, RIGHT, ABOVE, BELOW, CURVES, UNITS = 0.62, 1.18, 0.92, 0.42, 1.15, 2.5
 BANDS, BAND_PITCH, BAND_HEIGHT = ("robot", "speech", "person"), 0.16, 0.125  # in heights of CURVES
 
-ROBOT_FACES = {name: f"robot: {name}" for name in EXPRESSIONS} | {"ang": "robot: angry"}
+ROBOT_FACES = {name: f"robot: {name}" for name in EXPRESSIONS} | {"neu": "neutral"}
 
 Span = tuple[float, float, str]
 

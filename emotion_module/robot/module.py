@@ -137,6 +137,7 @@ class EmotionModule:
                 self._announce([{"event": "session", "state": "stopped"}], self._catch_up())
                 self._logbook.open = None
                 self._pipeline.set_session(False)
+                self._show(None)
         session.end()
         return session.folder
 

@@ -3,6 +3,7 @@
 import statistics
 from bisect import bisect, bisect_left
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +18,8 @@ SMILING_FACE = "hap"
 # Seconds.
 BRIDGE = 1.0  # an episode goes on if the face is lost for less
 LONGEST_ONSET = 1.0  # by which a smile may have been plain before its label
-ANSWER_WITHIN = 10.0
+ANSWER_WITHIN = 5.0  # for `analyze`'s results, which do not say how late the robot was meant to be
+UNDER_WAY = 0.1  # a smile that starts sooner began before the recording
 ROUNDING = 0.005
 
 Row = dict[str, Any]
@@ -59,14 +61,18 @@ class Episode(NamedTuple):
 def find_episodes(recording: Recording) -> list[Episode]:
     trace, kinds = recording.trace, _kinds(recording.trace)
     runs = [run for run in trace.runs(kinds, BRIDGE) if kinds[run.start] != "neutral"]
-    smiles = [run for run in runs if kinds[run.start] == "smile"]
-    delays = dict(zip((run.start for run in smiles), _delays(recording, smiles), strict=True))
+    answers = [start for start, _, face in trace.robot_spans() if face == SMILING_FACE] + [np.inf]
     episodes = []
-    for run in runs:
+    for before, run in pairwise([slice(0, -1), *runs]):
+        delay = None
+        if kinds[run.start] == "smile":
+            delay = _delay(recording, answers, run)
+            # The robot may have begun its smile at a surprise that turned into this one.
+            if delay is None and before.stop == run.start and kinds[before.start] == "surprise":
+                delay = _delay(recording, answers, before)
         start, end = trace.span(run)
         mean = _mean(trace, "smile", run)
         peak = None if mean is None else float(trace.numbers["smile"][run].max())
-        delay = delays.get(run.start)
         episodes.append(Episode(str(kinds[run.start]), start, end, end - start, mean, peak, delay))
     return episodes
 
@@ -105,6 +111,7 @@ def summarise(recording: Recording, episodes: Sequence[Episode]) -> Row:
         "robot_delay": statistics.median(delays) if delays else None,
         "only_others_seen": share(recording.others_seconds),
         "face_connected": share(recording.face_seconds),
+        "face_held": share(recording.held_seconds),
         "response": " ".join(dict.fromkeys(response for _, response, _ in recording.responses)),
         "complete": None if recording.is_complete is None else int(recording.is_complete),
         "started": recording.started,
@@ -126,21 +133,18 @@ def _mean(trace: Trace, name: str, frames: slice | Array) -> float | None:
     return None if np.isnan(mean) else mean
 
 
-def _delays(recording: Recording, smiles: Sequence[slice]) -> list[float | None]:
-    """A smile's answer is the robot's first smile after it is due, and before the next one's is."""
-    trace, responses = recording.trace, recording.responses or [(0.0, "live", 0.0)]
-    answers = [start for start, _, face in trace.robot_spans() if face == SMILING_FACE] + [np.inf]
-    dues = []
-    for run in smiles:
-        start = trace.span(run)[0]
+def _delay(recording: Recording, answers: Sequence[float], run: slice) -> float | None:
+    """To the smile that the robot began while this run's answer was due. `answers` ends in inf."""
+    trace, (start, end) = recording.trace, recording.trace.span(run)
+    if start < UNDER_WAY:
+        return None
+    if responses := recording.responses:
         _, _, delay = responses[bisect(responses, start, key=lambda change: change[0]) - 1]
-        dues.append(start + delay - ROUNDING)
-    delays: list[float | None] = []
-    for run, due, next_due in zip(smiles, dues, [*dues[1:], np.inf], strict=False):
-        answer = answers[bisect_left(answers, due)]
-        is_answered = answer < min(next_due, due + ANSWER_WITHIN)
-        delays.append(max(answer - _onset(trace, run.start), 0.0) if is_answered else None)
-    return delays
+        earliest, latest = start + delay, end + delay
+    else:
+        earliest, latest = start, max(end, start + ANSWER_WITHIN)
+    answer = answers[bisect_left(answers, earliest - ROUNDING)]
+    return max(answer - _onset(trace, run.start), 0.0) if answer < latest else None
 
 
 def _onset(trace: Trace, frame: int) -> float:

@@ -26,8 +26,9 @@ img { width: 100%; break-inside: avoid }
 .wide { overflow-x: auto }
 table { border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums }
 th, td { padding: 3px 9px; text-align: right; border-bottom: 1px solid #eee; overflow-wrap: normal }
+td { white-space: nowrap }
 th { vertical-align: bottom }
-.name { text-align: left; max-width: 14em; overflow-wrap: break-word }
+.name { text-align: left; max-width: 14em; overflow-wrap: break-word; white-space: normal }
 .notes { background: #fff6df; padding: .6em 1em .6em 2em }
 figure { margin: 1.5em 0 }
 figcaption, small { color: #666; font-size: 13px }

@@ -25,6 +25,7 @@ from emotion_module.results import RESULT_VERSION
 from emotion_module.study.frames import REQUIRED, Frames
 
 LONGEST_RECORD = 2**20  # characters; 64 faces with their landmarks fit
+SETUP = ("response", "mapping", "recognizer", "model", "confidence", "baseline")
 RESULT_HEADER = [name.lower() for name in csv_columns(with_units=True)]
 
 Rows = Iterator[Sequence[Any]]
@@ -41,30 +42,33 @@ class Recording:
     responses: Sequence[tuple[float, str, float]] = ()  # from when, `response`, and its delay
     others_seconds: float | None = None
     face_seconds: float | None = None  # for which the robot's face was connected and answering
+    held_seconds: float | None = None  # by `show`
     is_complete: bool | None = None
+    setup: str = ""  # the settings at its start that change what is measured or shown
 
 
 def find_recordings(sources: Iterable[Path]) -> list[Path]:
-    """Session folders and results files, each once."""
+    """Session folders and results files, each once. A source with none stands for itself."""
     found: dict[Path, Path] = {}
     for source in sources:
-        if not source.exists():
-            raise UserError(f"{source} does not exist")
         if source.is_dir():
             paths = sorted(about.parent for about in source.rglob(ABOUT_FILE))
             paths += sorted(filter(holds_results, source.iterdir()))
         elif source.name in (ABOUT_FILE, FRAMES_FILE, EVENTS_FILE) and not holds_results(source):
             paths = [source.parent]
         else:
-            paths = [source] * holds_results(source)
-        if not paths:
-            raise UserError(f"{source} holds neither a session nor the results of 'analyze'")
-        found |= {path.resolve(): path for path in paths}
+            paths = []
+        found |= {path.resolve(): path for path in paths or [source]}
     return list(found.values())
 
 
 def read_recordings(path: Path) -> Iterator[Recording]:
-    return iter([_read_session(path)]) if path.is_dir() else _read_results(path)
+    if (path / ABOUT_FILE).exists():
+        return iter([_read_session(path)])
+    if holds_results(path):
+        return _read_results(path)
+    cause = "holds neither a session nor the results of 'analyze'"
+    raise UserError(f"{path} {cause if path.exists() else 'does not exist'}")
 
 
 def result_rows(record: dict[str, Any]) -> Rows:
@@ -89,6 +93,8 @@ def _read_session(folder: Path) -> Recording:
         return [(e.time, e.cells.get(column, "")) for e in events if e.event == event]
 
     face = spans_of(cells("face", "state"), trace.seconds)
+    shows = [(e.time, e.cells.get("value", "")) for e in events if e.cells.get("key") == "show"]
+    held = spans_of([(0.0, str(about.get("show", "auto"))), *shows], trace.seconds)
     with naming(folder):
         responses = _responses(about["settings"], events)
     return Recording(
@@ -100,7 +106,9 @@ def _read_session(folder: Path) -> Recording:
         responses,
         others,
         sum(end - start for start, end, state in face if state.lower() == "connected"),
+        sum(end - start for start, end, expression in held if expression.lower() != "auto"),
         any(state.lower() == "stopped" for _, state in cells("session", "state")),
+        ", ".join(f"{key} {about['settings'][key]}" for key in SETUP if key in about["settings"]),
     )
 
 
@@ -139,9 +147,15 @@ def _read_results(path: Path) -> Iterator[Recording]:
             raise UserError("it holds only lone images, which have no timeline")
     for trace, first in traces:
         name = as_text(str(first["source"]).strip())
-        participant = as_text(first.get("participant", "").strip()) or PurePath(name).stem or name
+        participant = as_text(first.get("participant", "").strip()) or _named_after(name)
         condition = as_text(first.get("condition", "").strip())
         yield Recording(f"{path.name}: {name}", participant, condition, trace)
+
+
+def _named_after(source: str) -> str:
+    """With its folder, as P01/video.mp4 and P02/video.mp4 are two people."""
+    path = PurePath(source)
+    return PurePath(path.parent.name, path.stem).as_posix()
 
 
 @contextmanager

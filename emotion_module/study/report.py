@@ -37,6 +37,7 @@ class Report:
             tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace", dir=folder)  # noqa: SIM115
         )
         self._spellings = {"participant": Spellings(), "condition": Spellings()}
+        self._setups: dict[str, str] = {}  # of each condition's first session
         self._pdfs = {"conditions"}
         self.summary: list[Row] = []
         self.notes: list[str] = []
@@ -48,7 +49,8 @@ class Report:
         self.summary.append(row)
         for episode in episodes:
             self._write_episode({key: row[key] for key in NAMES} | episode._asdict())
-        for doubt in _doubts(row):
+        usual = self._setups.setdefault(row["condition"], recording.setup)
+        for doubt in _doubts(row, recording.setup, usual):
             self.notes.append(f"{row['session']}: {doubt}")
             log.warning("%s", self.notes[-1])
         names = list(filter(None, (row["participant"], row["condition"])))
@@ -101,7 +103,11 @@ def _cell(value: object) -> object:
     return as_cell(value) if isinstance(value, str) else value
 
 
-def _doubts(row: Row) -> Iterator[str]:
+def _doubts(row: Row, setup: str, usual: str) -> Iterator[str]:
+    if row["condition"] and (own := [s for s in setup.split(", ") if s not in usual.split(", ")]):
+        yield f"unlike its condition's first session, it ran with {', '.join(own)}"
+    if (held := row["face_held"] or 0) > WORTH_A_NOTE:
+        yield f"the robot's face was held by 'show' for {held:.0%} of it"
     if row["complete"] == 0:
         yield f"it was never stopped, and is reported up to {row['seconds']:.1f} s"
     if (others := row["only_others_seen"] or 0) > WORTH_A_NOTE:

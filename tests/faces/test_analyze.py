@@ -225,7 +225,11 @@ def test_results_go_to_report_and_not_back_to_analyze(cli, photo, video, tmp_pat
     assert status == 1 and "emotion-module report" in messages
     assert cli("report", name, "--output", "out")[0] == 0
     (row,) = table(tmp_path / "out" / "summary.csv")
-    assert [row[key] for key in ("participant", "seconds", "negative")] == ["sad", "2.0", "1.0"]
+    assert [row[key] for key in ("participant", "seconds", "negative")] == [
+        f"{tmp_path.name}/sad",
+        "2.0",
+        "1.0",
+    ]
 
 
 def test_every_signing_clip_starts_at_zero(data):

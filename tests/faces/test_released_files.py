@@ -74,4 +74,4 @@ def test_its_results_are_reported(release, woman, cli, tmp_path, name):
     assert cli("report", tmp_path / name, "--output", tmp_path)[0] == 0
     (row,) = table(tmp_path / "summary.csv")
     keys = ("participant", "seconds", "positive", "robot_smiling", "speaking")
-    assert [row[key] for key in keys] == ["ann", "2.0", "1.0", "1.0", ""]
+    assert [row[key] for key in keys] == [f"{tmp_path.name}/ann", "2.0", "1.0", "1.0", ""]

@@ -74,10 +74,31 @@ def test_the_tables_match_a_hand_calculation(cli, session, tmp_path):
 
 def test_a_late_answer_is_matched_to_its_own_smile(tmp_path):
     smile, rest = [person("happiness")], [person()]
-    script = [(1, "neu", smile), (1, "neu", rest), (1, "neu", smile), (1, "hap", rest)]
+    script = [(1, "neu", rest), (1, "neu", smile)] * 2 + [(1, "hap", rest)]
     script += [(1, "neu", rest), (1, "hap", rest)]
     folder = write_session(tmp_path, "P", "", script, response="delayed", delay=3)
     assert [e.robot_delay for e in find_episodes(*read_recordings(folder))] == [3, 3]
+
+
+def test_only_the_answer_to_their_own_smile_counts(tmp_path):
+    smile, rest = [person("happiness")], [person()]
+    script = [(1, "hap", smile), (1, "neu", rest), (1, "neu", smile), (2, "hap", [BYSTANDER])]
+    script += [
+        (1, "neu", rest),
+        (0.5, "neu", [person("surprise")]),
+        (1, "hap", [person("surprise")]),
+    ]
+    folder = write_session(tmp_path, "P", "", [*script, (1, "hap", smile)])
+    episodes = find_episodes(*read_recordings(folder))
+    assert [e.robot_delay for e in episodes if e.kind == "smile"] == [None, None, 0.5]
+
+
+def test_a_mixed_condition_and_a_missing_source_are_pointed_out(cli, tmp_path):
+    for name, response in (("P1", "still"), ("P2", "live")):
+        write_session(tmp_path, name, "control", SCRIPT[:2], response=response)
+    assert cli("report", tmp_path, tmp_path / "typo", "--output", tmp_path / "out")[0] == 1
+    page = (tmp_path / "out" / "report.html").read_text()
+    assert "it ran with response live" in page and "typo does not exist" in page
 
 
 def test_conditions_average_each_person_first(cli, tmp_path):
