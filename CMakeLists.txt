@@ -3,7 +3,11 @@ cmake_minimum_required(VERSION 3.19)
 project(emotion-module LANGUAGES NONE)
 
 set(CMAKE_INSTALL_LIBDIR lib CACHE PATH "Unused, but GNUInstallDirs warns without it")
-find_package(YARP 3.12 REQUIRED)
+# Asked for by number, YARP's package would refuse every other major version.
+find_package(YARP REQUIRED)
+if(YARP_VERSION VERSION_LESS 3.8)
+  message(FATAL_ERROR "YARP 3.8 or later is needed, and ${YARP_VERSION} was found")
+endif()
 yarp_configure_external_installation(emotion-module)
 
 file(GLOB context CONFIGURE_DEPENDS app/conf/*.ini app/conf/*.yaml)

@@ -12,6 +12,9 @@ dependencies:
   - pyyaml
   - tqdm
   - matplotlib-base
+  - av
+  - pillow
+  - pillow-heif
   # Training
   - pytorch-cpu
   - onnx

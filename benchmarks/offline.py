@@ -12,7 +12,7 @@ from frames import on_one_core
 from live import resident_mb
 
 from emotion_module import Pipeline
-from emotion_module.media.video import VideoWriter
+from emotion_module.media.video_writer import VideoWriter
 
 LONG_DAY_FRAMES = 100_000
 # A child's peak counts its parent's memory at the fork, so the child reports its own.

@@ -1,6 +1,6 @@
-"""Random faults against a module on a private YARP network, then many stops under load.
+"""Random faults against a module on a private YARP network, with a session open; then many stops.
 
-usage: soak.py [--minutes 20] [--stops 200] [--seed 0]
+usage: soak.py [--minutes 20] [--stops 200] [--seed 0] [--busy 2]
 Fails on a crash, a hang, a wrong face, a slow recovery or stop, or memory that grows.
 """
 
@@ -47,8 +47,14 @@ class Soak:
         self.pictures = {"ang": frames[30], "hap": frames[340]}
         self.face, self.wanted = self.lab.face(), "hap"
         self.camera = self.lab.camera(self.pictures["hap"])
-        self.module = self.lab.module()
+        self.module = self._start_module()
         self.faults = [getattr(self, name) for name in dir(self) if name.startswith("fault_")]
+
+    def _start_module(self):
+        module = self.lab.module("--log_folder", self.private.folder / "sessions")
+        if self.lab.call("session", "start", "soak")[0] != "ok":
+            raise SystemExit("FAILED: no session")
+        return module
 
     def is_working(self) -> bool:
         self.lab.alive(self.module)
@@ -101,7 +107,7 @@ class Soak:
 
     def fault_viewer(self) -> None:
         viewer = self.lab.start("yarp", "read", "/viewer")
-        for port in ("image:o", "emotion:o", "gaze:o"):
+        for port in ("image:o", "emotion:o", "gaze:o", "events:o"):
             seconds_until(
                 lambda p=port: self.lab.network.connect(f"/emotionModule/{p}", "/viewer"),
                 "a viewer",
@@ -121,6 +127,7 @@ class Soak:
             ["start"],
             ["set", "recognizer", "cccnn"],
             ["reset"],
+            ["mark", "commands"],
         ):
             self.lab.call(*command)
             time.sleep(0.2)
@@ -147,6 +154,15 @@ class Soak:
         slowest = max(map(max, recoveries.values()))
         return slowest <= RECOVERY_SECONDS and medians[-1] - medians[0] <= MEMORY_GROWTH_MB
 
+    def _stop_while_starting(self, start_up: float) -> float:
+        module = self.lab.program("run", "--name", "/starting", "--face", "none")
+        time.sleep(self.rng.uniform(0, start_up))
+        module.terminate()
+        seconds = seconds_until(lambda: module.poll() is not None, "SIGTERM during start-up")
+        if module.returncode not in (0, -signal.SIGTERM):
+            raise SystemExit(f"FAILED: {self.private.output(module)}")
+        return seconds
+
     def run_stops(self, count: int) -> bool:
         seconds = []
         for _ in range(count):
@@ -157,8 +173,11 @@ class Soak:
             if self.module.returncode:
                 raise SystemExit(f"FAILED: status {self.module.returncode} after {how!r}")
             seconds_until(lambda: self.lab.shows("neu"), "a neutral face")
-            self.module = self.lab.module()
-        print(f"{count} stops, slowest {max(seconds):.2f} s")
+            start, self.module = time.monotonic(), self._start_module()
+            seconds.append(self._stop_while_starting(time.monotonic() - start))
+        print(
+            f"{count} stops while running and {count} while starting, slowest {max(seconds):.2f} s"
+        )
         return max(seconds) <= STOP_SECONDS
 
 
@@ -167,10 +186,13 @@ def main() -> int:
     parser.add_argument("--minutes", type=float, default=20)
     parser.add_argument("--stops", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--busy", type=int, default=2, help="loops that run beside it")
     arguments = parser.parse_args()
     with closing(PrivateYarp()) as private:
         soak = Soak(private, arguments.seed)
         with closing(soak.lab):
+            for _ in range(arguments.busy):
+                soak.lab.start(sys.executable, "-c", "while True: pass")
             survived = not arguments.minutes or soak.run_faults(arguments.minutes)
             stopped = not arguments.stops or soak.run_stops(arguments.stops)
     print("passed" if survived and stopped else "FAILED")

@@ -1,5 +1,3 @@
-import sys
+from emotion_module.cli.program import program
 
-from emotion_module.cli.main import main
-
-sys.exit(main())
+program()

@@ -18,7 +18,7 @@ from emotion_module.config.mappings import read_mapping
 from emotion_module.config.resolver import resolve, shipped_model
 from emotion_module.config.settings import NONE, Settings, canonical_key
 from emotion_module.config.stored_session import find_session, read_yoke
-from emotion_module.core.arrays import Box, Image
+from emotion_module.core.arrays import MAX_FRAME_SIDE, Box, Image
 from emotion_module.core.timeline import Timeline
 from emotion_module.errors import UserError, unknown_name
 from emotion_module.labels import EXPRESSIONS
@@ -36,7 +36,6 @@ from emotion_module.vision.track import Track
 from emotion_module.vision.view import View
 from emotion_module.vision.watcher import Watcher
 
-MAX_FRAME_SIDE = 10_000
 # How the file that a setting names is opened, and which each recogniser reads; the first decides.
 OPENERS: dict[str, Callable[[Path], Any]] = {
     "model": CccnnRecognizer,

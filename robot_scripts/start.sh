@@ -2,6 +2,7 @@
 # Starts the module in the background, and waits until it answers.
 # usage: start.sh [--name /emotionModule] [any other flag of 'emotion-module run']
 set -euo pipefail
+source "$(dirname "${BASH_SOURCE[0]}")/within.sh"
 name=/emotionModule
 previous=
 for word in "$@"; do
@@ -12,11 +13,11 @@ for word in "$@"; do
 done
 rpc=/${name#/}/rpc
 
-if timeout 5 yarp exists "$rpc" >/dev/null 2>&1; then
+if within 5 yarp exists "$rpc" >/dev/null 2>&1; then
     echo "$rpc is already there; stop.sh ends it" >&2
     exit 1
 fi
-log=$(mktemp -t emotion-module.XXXXXX)
+log=$(mktemp "${TMPDIR:-/tmp}/emotion-module.XXXXXX")
 nohup emotion-module run "$@" >"$log" 2>&1 </dev/null &
 module=$!
 until grep -q 'ready; commands go to' "$log"; do

@@ -103,6 +103,7 @@ def lab(private_yarp):
 
     with closing(Lab(private_yarp)) as lab:
         yield lab
+        print(lab.last_words())  # shown when a test fails
 
 
 @pytest.fixture

@@ -13,6 +13,7 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 DATA = Path(os.getenv("EMOTION_MODULE_DATA") or ROOT.parent / "shared" / "data")
 DEADLINE = 30.0
+TRIES = int(os.getenv("EMOTION_MODULE_TRIES") or 4)  # of each race
 # In London's set: their lips part by over 7% of the eye-corner distance, by MediaPipe's mesh.
 BROAD_SMILERS = (4, 6, 9, 10, 11, 13, 14, 15, 20, 21, 29, 30, 32, 35, 37, 38, 41, 42, 43, 46, 47)
 
@@ -55,7 +56,7 @@ def write_image(path, image_rgb):
 def write_video(path, frames_rgb, fps=30):
     from contextlib import ExitStack
 
-    from emotion_module.media.video import VideoWriter
+    from emotion_module.media.video_writer import VideoWriter
 
     with ExitStack() as files:
         video = VideoWriter(path, files)

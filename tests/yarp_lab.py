@@ -28,11 +28,11 @@ class Lab:
         eventually(lambda: self.alive(child) and self.status(name))
         return child
 
-    def camera(self, image_rgb, name=CAMERA_PORT):
+    def camera(self, image_rgb, name=CAMERA_PORT, known_as=None):
         path = self.private.folder / f"{len(self._children)}.png"
         write_image(path, image_rgb)
         child = self.program("camera", "--source", path, "--name", name)
-        eventually(lambda: self.alive(child) and self.network.exists(name))
+        eventually(lambda: self.alive(child) and self.network.exists(known_as or name))
         return child
 
     def face(self, ini="emotions.ini", watched=True):
@@ -70,6 +70,9 @@ class Lab:
     def finish(self, child, timeout=120):
         """Waits for the program, and returns its status and all that it printed."""
         return child.wait(timeout), self.private.output(child)
+
+    def last_words(self):
+        return "\n".join(f"{c.args}\n{self.private.output(c)[-800:]}" for c in self._children)
 
     def close(self):
         for child in self._children:

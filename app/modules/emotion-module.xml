@@ -29,11 +29,12 @@
         <param default="/emotionModule" required="no" desc="prefix of the module's ports">name</param>
         <param default="icub" required="no" desc="fills {robot} in port names">robot</param>
         <param default="left" required="no" desc="fills {eye}, and is named on gaze:o">eye</param>
+        <param default="icub" required="no" desc="whose face it is, and whose usual ports the defaults mean">face_type</param>
         <param default="/{robot}/cam/{eye}" required="no" desc="camera to keep connected">camera</param>
-        <param default="/{robot}/face/emotions/in" required="no" desc="emotionInterface to keep connected">face</param>
+        <param default="/{robot}/face/emotions/in" required="no" desc="face to keep connected">face</param>
         <param default="fast_tcp" required="no" desc="of the camera connection">carrier</param>
         <param default="true" required="no" desc="process frames from launch">autostart</param>
-        <param default="false" required="no" desc="send 'set all', which also moves the eyelids">eyelids</param>
+        <param default="false" required="no" desc="also move a classic head's eyelids, and keep any other's open">eyelids</param>
         <param default="1.5" required="no" desc="seconds without a frame before neutral">camera_timeout</param>
         <param default="none" required="no" desc="another folder whose files 'set' may name">folder</param>
         <param default="none" required="no" desc="where sessions are written">log_folder</param>

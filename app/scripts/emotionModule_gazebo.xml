@@ -5,13 +5,15 @@
 
     <module>
         <name>emotion-module</name>
-        <parameters>run --robot icubSim --camera /icubSim/cam/left/rgbImage:o</parameters>
+        <parameters>run --robot icubSim</parameters>
         <node>localhost</node>
     </module>
+    <!-- On the simulator's clock, these would stall whenever it is paused. -->
     <module>
         <name>emotionInterface</name>
         <parameters>--name /icubSim/face/emotions --context faceExpressions --from emotions.ini</parameters>
         <node>localhost</node>
+        <environment>YARP_CLOCK=</environment>
     </module>
     <module>
         <name>emotion-module</name>
@@ -22,11 +24,13 @@
         <name>yarpview</name>
         <parameters>--name /emotionView/camera --x 0 --y 0 --autosize</parameters>
         <node>localhost</node>
+        <environment>YARP_CLOCK=</environment>
     </module>
     <module>
         <name>yarpview</name>
         <parameters>--name /emotionView/face --x 660 --y 0 --autosize</parameters>
         <node>localhost</node>
+        <environment>YARP_CLOCK=</environment>
     </module>
 
     <connection>

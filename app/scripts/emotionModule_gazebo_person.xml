@@ -14,10 +14,12 @@
         <parameters>run --robot icubSim --camera /emotionCamera</parameters>
         <node>localhost</node>
     </module>
+    <!-- On the simulator's clock, these would stall whenever it is paused. -->
     <module>
         <name>emotionInterface</name>
         <parameters>--name /icubSim/face/emotions --context faceExpressions --from emotions.ini</parameters>
         <node>localhost</node>
+        <environment>YARP_CLOCK=</environment>
     </module>
     <module>
         <name>emotion-module</name>
@@ -28,11 +30,13 @@
         <name>yarpview</name>
         <parameters>--name /emotionView/camera --x 0 --y 0 --autosize</parameters>
         <node>localhost</node>
+        <environment>YARP_CLOCK=</environment>
     </module>
     <module>
         <name>yarpview</name>
         <parameters>--name /emotionView/face --x 660 --y 0 --autosize</parameters>
         <node>localhost</node>
+        <environment>YARP_CLOCK=</environment>
     </module>
 
     <connection>

@@ -24,7 +24,8 @@ from emotion_module.display.overlay import draw_overlay
 from emotion_module.errors import UserError
 from emotion_module.media.result_files import RESULT_SUFFIXES, Record, csv_rows, json_lines
 from emotion_module.media.sources import open_source
-from emotion_module.media.video import USUAL_FPS, VideoWriter
+from emotion_module.media.video import USUAL_FPS
+from emotion_module.media.video_writer import VideoWriter
 from emotion_module.pipeline import Pipeline
 from emotion_module.study.frames import Frames
 from emotion_module.study.recordings import RESULT_HEADER, result_rows

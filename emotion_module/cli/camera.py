@@ -2,7 +2,6 @@
 
 import time
 from argparse import Namespace
-from contextlib import closing, suppress
 
 from emotion_module.cli.options import Parser
 from emotion_module.media.playback import play
@@ -19,9 +18,9 @@ def add_arguments(parser: Parser) -> None:
 
 def run(arguments: Namespace) -> int:
     require_yarp()
-    from emotion_module.robot.yarp.network import YarpNetwork
+    from emotion_module.robot.yarp.network import on_yarp
 
-    with suppress(KeyboardInterrupt), closing(YarpNetwork()) as network:
+    with on_yarp() as network:
         source = arguments.source or sample_clip()
         frames = play(lambda: open_source(source), network.now, time.sleep, loop=True)
         port = network.open_image_output(arguments.name)

@@ -9,7 +9,7 @@ from emotion_module.cli.options import Parser, check_outputs, settings_from
 from emotion_module.display.window import open_window
 from emotion_module.media.sample_clip import sample_clip
 from emotion_module.media.sources import open_source
-from emotion_module.media.video import VideoWriter
+from emotion_module.media.video_writer import VideoWriter
 from emotion_module.pipeline import Pipeline
 from emotion_module.robot.yarp.bindings import HOW_TO_GET_YARP, has_yarp
 from emotion_module.sim.demo import Demo, open_stage

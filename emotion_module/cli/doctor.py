@@ -2,12 +2,12 @@
 
 from argparse import Namespace
 from collections.abc import Callable
-from contextlib import closing
 
 from emotion_module.cli import run as run_command
 from emotion_module.cli.options import given_settings, settings_from
 from emotion_module.errors import UserError
 from emotion_module.lab import checks
+from emotion_module.robot.faces import FACES
 from emotion_module.robot.yarp.bindings import require_yarp
 
 add_arguments = run_command.add_arguments
@@ -34,13 +34,15 @@ def run(arguments: Namespace) -> int:
         _report("models", lambda: checks.check_models(settings_from(arguments)))
         return 1
     from emotion_module.robot.yarp.context import load_settings
-    from emotion_module.robot.yarp.network import YarpNetwork, find_name_server
+    from emotion_module.robot.yarp.network import find_name_server, on_yarp
 
     settings, _ = load_settings(arguments.context, arguments.ini, given_settings(arguments))
     has_models = _report("models", lambda: checks.check_models(settings))
     if not _report("name server", lambda: f"{find_name_server()} answers"):
         return 1
-    with closing(YarpNetwork()) as network:
+    with on_yarp() as network:
         has_camera = _report("camera", lambda: checks.check_camera(network, settings))
-        has_face = _report("emotionInterface", lambda: checks.check_face(network, settings))
+        has_face = _report(
+            FACES[settings.face_type]().program, lambda: checks.check_face(network, settings)
+        )
     return 0 if has_models and has_camera and has_face else 1

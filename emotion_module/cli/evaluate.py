@@ -1,7 +1,7 @@
 """`emotion-module evaluate`."""
 
 import json
-import sys
+import logging
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
@@ -34,6 +34,8 @@ from emotion_module.pipeline import Pipeline
 
 REPORT_VERSION = 1
 
+log = logging.getLogger(__name__)
+
 
 def add_arguments(parser: Parser) -> None:
     parser.add_argument("dataset", type=Path, help="a labelled folder, FER+, CK+ or CAM3D")
@@ -59,15 +61,16 @@ class _Evaluation:
         self._arguments = arguments
         self.pipeline = Pipeline(settings_from(arguments))
         self.unreadable = self.learned = 0
+        self.paragraphs: list[str] = []  # printed last, when a reader that has gone costs nothing
 
     def scores(self) -> dict[str, Any]:
         _, cold = self._observe_tested()
         conditions = {"cold_start": score_observed(cold)}
         if warm := list(observe_after_neutral(self.pipeline, cold)):
             conditions["after_neutral"] = score_observed(warm)
-        print("\n\n".join(describe_scores(*condition) for condition in conditions.items()))
+        self.paragraphs += [describe_scores(*condition) for condition in conditions.items()]
         if reactions := false_reactions(cold):
-            print(f"\n{describe_false_reactions(reactions)}")
+            self.paragraphs.append(describe_false_reactions(reactions))
         if self._arguments.plot:
             from emotion_module.display.confusion_plot import save_confusion
 
@@ -89,7 +92,7 @@ class _Evaluation:
         if training and not arguments.mix_people:
             check_apart(training, test)
         figures = run_protocol(test, training, arguments.repeats, not arguments.mix_people)
-        print(describe_protocol(training_kind, test_kind, figures))
+        self.paragraphs.append(describe_protocol(training_kind, test_kind, figures))
         return {"protocol": arguments.protocol, "people_apart": not arguments.mix_people, **figures}
 
     def _observe_tested(self) -> tuple[str, list[Observed]]:
@@ -105,7 +108,9 @@ class _Evaluation:
 
     def _observe(self, path: Path, split: str) -> tuple[str, list[Observed]]:
         kind, samples = open_corpus(path, split)
-        print(f"{path}: {kind}, {len(samples)} samples", file=sys.stderr)
+        outputs = self._arguments.output, self._arguments.plot
+        check_outputs(outputs, (file for sample in samples for file in sample.files))
+        log.info("%s: %s, %d samples", path, kind, len(samples))
         observed = list(observe_cold(self.pipeline, samples, self._arguments.cropped))
         self.unreadable += len(samples) - len(observed)
         if not observed:
@@ -120,12 +125,11 @@ def run(arguments: Namespace) -> int:
         raise UserError("a protocol has no single confusion matrix to --plot")
     if arguments.train_on and arguments.train_on.resolve() == arguments.dataset.resolve():
         raise UserError("--train-on is the dataset itself; use --protocol 60/40")
-    check_outputs([arguments.output, arguments.plot], [arguments.dataset])
     evaluation = _Evaluation(arguments)
     figures = evaluation.protocol() if arguments.protocol else evaluation.scores()
     if evaluation.learned:
-        print(
-            f"\nThe model learned from {evaluation.learned} of these samples, so these figures are "
+        evaluation.paragraphs.append(
+            f"The model learned from {evaluation.learned} of these samples, so these figures are "
             "too good. Score it on other people."
         )
     if arguments.output:
@@ -141,6 +145,7 @@ def run(arguments: Namespace) -> int:
         }
         with replacing(arguments.output) as partial:
             partial.write_text(json.dumps(report, indent=1) + "\n")
+    print("\n\n".join(evaluation.paragraphs))
     if evaluation.unreadable:
         raise UserError(f"unreadable, and so not scored: {evaluation.unreadable} of the files")
     return 0

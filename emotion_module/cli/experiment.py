@@ -2,7 +2,6 @@
 
 import os
 from argparse import Namespace
-from contextlib import closing
 from pathlib import Path
 
 from emotion_module.cli.options import Parser, ending_in, positive
@@ -29,10 +28,10 @@ def add_arguments(parser: Parser) -> None:
 
 def _run_trials(arguments: Namespace) -> None:
     require_yarp()
-    from emotion_module.robot.yarp.network import YarpNetwork
+    from emotion_module.robot.yarp.network import on_yarp
 
     samples = open_corpus(arguments.replay).samples if arguments.replay else []
-    with closing(YarpNetwork()) as network:
+    with on_yarp() as network:
         module, name = f"/{arguments.name.lstrip('/')}", f"/emotionExperiment/{os.getpid()}"
         experiment = Experiment(network, module, name, arguments.log)
         if samples:

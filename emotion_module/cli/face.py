@@ -1,7 +1,6 @@
 """`emotion-module face`."""
 
 from argparse import Namespace
-from contextlib import closing, suppress
 
 from emotion_module.cli.options import Parser
 from emotion_module.display.led_codes import HEADS
@@ -16,18 +15,17 @@ def add_arguments(parser: Parser) -> None:
     parser.add_argument(
         "--head",
         type=str.lower,
-        choices=HEADS,
+        choices=(*HEADS, "ergocub"),
         default="classic",
-        help="rfe if emotionInterface runs with emotions_rfe.ini (classic)",
+        help="rfe if emotionInterface runs with emotions_rfe.ini; ergocub for its twin (classic)",
     )
 
 
 def run(arguments: Namespace) -> int:
     require_yarp()
-    from emotion_module.robot.yarp.network import YarpNetwork
+    from emotion_module.robot.yarp.network import on_yarp
 
-    with suppress(KeyboardInterrupt), closing(YarpNetwork()) as network:
+    with on_yarp() as network:
         face = VirtualFace(network, arguments.name, arguments.head)
         while True:
             face.step()
-    return 0

@@ -3,12 +3,10 @@
 import importlib
 import logging
 import os
-import signal
 import sys
 
 from emotion_module import __version__
 from emotion_module.cli.options import Parser
-from emotion_module.core.signals import stop_signals
 from emotion_module.errors import UserError, unknown_name
 
 SUBCOMMANDS = {
@@ -24,18 +22,15 @@ SUBCOMMANDS = {
     "camera": "publish a webcam, a video or a recording as a YARP camera",
     "face": "a virtual iCub face, for yarpview",
 }
-INTERRUPTED = 130
 # Read once, as the libraries load. Idle pool threads spin, and decoders' own logs bury ours.
 ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     "OPENCV_LOG_LEVEL": "OFF",
-    "OPENCV_FFMPEG_LOGLEVEL": "-8",
-    "OPENCV_IO_MAX_IMAGE_PIXELS": str(10**8),
 }
 
 
-def main(argv: list[str] | None = None) -> int:
-    name, *words = (sys.argv[1:] if argv is None else argv) or ["--help"]
+def main(argv: list[str]) -> int:
+    name, *words = argv or ["--help"]
     if name in ("-h", "--help", "help", "--version"):
         print(__version__ if name == "--version" else _overview())
         return 0
@@ -45,9 +40,9 @@ def main(argv: list[str] | None = None) -> int:
     logging.getLogger("emotion_module").setLevel(logging.INFO)
     if name != "run":  # the module's log keeps YARP's own account of its connections
         os.environ.setdefault("YARP_QUIET", "1")
-    for number in stop_signals():
-        signal.signal(number, signal.default_int_handler)
     try:
+        if sys.stdout is None:
+            raise UserError("standard output is closed; send it to a file, or to /dev/null")
         if name not in SUBCOMMANDS:
             raise unknown_name("command", name, SUBCOMMANDS)
         command = importlib.import_module(f"emotion_module.cli.{name}")
@@ -56,8 +51,6 @@ def main(argv: list[str] | None = None) -> int:
         status = command.run(parser.parse_words(words))
         sys.stdout.flush()
         return status
-    except KeyboardInterrupt:
-        return INTERRUPTED
     except UserError as error:
         logging.error("%s", error)
     except OSError as error:
@@ -65,8 +58,6 @@ def main(argv: list[str] | None = None) -> int:
             logging.error(
                 "%s%s", f"{error.filename}: " * bool(error.filename), error.strerror or error
             )
-        # If standard output is what failed, Python would complain again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 1
 
 

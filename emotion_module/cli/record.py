@@ -2,14 +2,14 @@
 
 import os
 from argparse import Namespace
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from pathlib import Path
 
 from emotion_module.cli.options import Parser, positive
 from emotion_module.display.window import open_window
 from emotion_module.errors import UserError
 from emotion_module.lab.camera_feed import port_frames
-from emotion_module.lab.recorder import Recorder, check_subject
+from emotion_module.lab.recorder import Frames, Recorder, check_subject
 from emotion_module.labels import parse_label
 from emotion_module.media.sources import open_source
 from emotion_module.robot.yarp.bindings import require_yarp
@@ -47,10 +47,11 @@ def run(arguments: Namespace) -> int:
     recorder = Recorder(arguments.folder, subject, arguments.pause, arguments.seconds, window)
     with ExitStack() as ports:
         if is_port:
-            from emotion_module.robot.yarp.network import YarpNetwork
+            from emotion_module.robot.yarp.network import on_yarp
 
-            network = ports.enter_context(closing(YarpNetwork()))
-            frames = port_frames(network, arguments.source, f"/emotionRecord/{os.getpid()}/image:i")
+            network = ports.enter_context(on_yarp())
+            timed = port_frames(network, arguments.source, f"/emotionRecord/{os.getpid()}/image:i")
+            frames: Frames = ((frame.image, time) for frame, time in timed)
         else:
             frames = open_source(arguments.source).frames
         recorder.record(frames, labels * arguments.repeats)

@@ -1,12 +1,8 @@
 """`emotion-module run`."""
 
-import logging
-import os
-import signal
 from argparse import Namespace
 
 from emotion_module.cli.options import Parser, given_settings
-from emotion_module.core.signals import stop_signals
 from emotion_module.robot.yarp.bindings import require_yarp
 
 
@@ -17,9 +13,6 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    # Until the module's own handlers are in place. A library that is loading can swallow a
-    # KeyboardInterrupt, and a thread that it starts would inherit an open mask.
-    signal.pthread_sigmask(signal.SIG_BLOCK, stop_signals())
     require_yarp()
     from emotion_module.pipeline import Pipeline
     from emotion_module.robot.yarp.context import load_settings
@@ -27,6 +20,4 @@ def run(arguments: Namespace) -> int:
 
     settings, folders = load_settings(arguments.context, arguments.ini, given_settings(arguments))
     EmotionRFModule(Pipeline(settings), folders).run()
-    logging.shutdown()
-    # A normal exit would wait for, or crash on, a port that a frozen peer holds open.
-    os._exit(0)
+    return 0

@@ -15,6 +15,8 @@ def read_mapping(path: Path) -> dict[str, str]:
     content = read_yaml(path, MAPPING_VERSION)
     with naming(path):
         for label, value in content.items():
+            if isinstance(value, list | dict):  # which may repeat itself until it fills memory
+                raise UserError(f"'{label}' needs one expression, and not a list")
             expression = str(value).strip().lower()
             if expression not in EXPRESSIONS:
                 raise unknown_name("expression", value, EXPRESSIONS)

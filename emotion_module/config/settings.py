@@ -78,9 +78,12 @@ class Settings(Checked):
     eye: Annotated[Literal["left", "right"], Scope.MODULE] = Field(
         "left", description="fills {eye}, and is named on gaze:o"
     )
+    face_type: Annotated[Literal["icub", "ergocub"], Scope.MODULE] = Field(
+        "icub", description="whose face it is, and whose usual ports the defaults mean"
+    )
     camera: Annotated[str, Scope.MODULE] = _port("/{robot}/cam/{eye}", "camera to keep connected")
     face: Annotated[str, Scope.MODULE] = _port(
-        "/{robot}/face/emotions/in", "emotionInterface to keep connected"
+        "/{robot}/face/emotions/in", "face to keep connected"
     )
     carrier: Annotated[str, Scope.MODULE] = _text(
         "fast_tcp",
@@ -90,7 +93,7 @@ class Settings(Checked):
     )
     autostart: Annotated[bool, Scope.LAUNCH] = Field(True, description="process frames from launch")
     eyelids: Annotated[bool, Scope.MODULE] = Field(
-        False, description="send 'set all', which also moves the eyelids"
+        False, description="also move a classic head's eyelids, and keep any other's open"
     )
     camera_timeout: Annotated[float, Scope.MODULE] = _number(
         1.5, 0.2, 60, "seconds without a frame before neutral"
@@ -113,7 +116,7 @@ class Settings(Checked):
     @model_validator(mode="after")
     def _check_blanks(self) -> Self:
         for key in ("camera", "face"):
-            if "{" in (port := self.peer(key) or "") or "}" in port:
+            if "{" in (port := self.filled(getattr(self, key)) or "") or "}" in port:
                 raise UserError(f"{key} may hold {{robot}} and {{eye}}, but no other braces")
         return self
 
@@ -135,12 +138,16 @@ class Settings(Checked):
         name = getattr(self, key)
         return None if name == NONE else Path(name).expanduser().resolve()
 
-    def port(self, suffix: str) -> str:
-        return f"/{self.name.lstrip('/')}/{suffix}"
+    @property
+    def prefix(self) -> str:
+        return f"/{self.name.lstrip('/')}"
 
-    def peer(self, key: str) -> str | None:
-        """The `camera` or `face` port with its blanks filled, or None if there is none."""
-        port = getattr(self, key).replace("{robot}", self.robot).replace("{eye}", self.eye)
+    def port(self, suffix: str) -> str:
+        return f"{self.prefix}/{suffix}"
+
+    def filled(self, port: str) -> str | None:
+        """A `camera` or `face` port with its blanks filled, or None if it is none."""
+        port = port.replace("{robot}", self.robot).replace("{eye}", self.eye)
         return None if port == NONE else port
 
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 Image = NDArray[Any]  # HxW grey or HxWx3 RGB; uint8 unless a docstring says otherwise
 Array = NDArray[Any]
 Box = tuple[int, int, int, int]  # x, y, width and height, in pixels
+MAX_FRAME_SIDE = 10_000
 
 
 def softmax(logits: Array) -> Array:

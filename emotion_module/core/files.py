@@ -19,7 +19,7 @@ class _NoRepeatsLoader(yaml.SafeLoader):
     """PyYAML would silently keep the last of two equal keys."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        keys = [str(key.value).lower() for key, _ in node.value]
+        keys = [key.value.lower() for key, _ in node.value if isinstance(key.value, str)]
         if twice := [key for key, count in Counter(keys).items() if count > 1]:
             raise yaml.YAMLError(f"'{twice[0]}' is given twice")
         return super().construct_mapping(node, deep)
@@ -64,12 +64,18 @@ def read_yaml(path: Path, version: int) -> dict[str, Any]:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else "?"
         raise UserError(f"{path} is not valid YAML: line {line}: {error.problem}") from None
-    except yaml.YAMLError as error:
+    except UserError:
+        raise
+    except (yaml.YAMLError, ValueError, LookupError, AttributeError) as error:  # a date, say
         raise UserError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
+    except RecursionError:
+        raise UserError(f"{path} is nested too deeply") from None
     if not isinstance(content, dict):
         raise UserError(f"{path} must hold 'key: value' lines")
     mapping = {str(key).strip().lower(): value for key, value in content.items()}
     found = mapping.pop("version", version)
+    if isinstance(found, list | dict):
+        raise UserError(f"{path} has a list where its format version belongs")
     if str(found) != str(version):
         raise UserError(f"{path} has format version {found}; this release reads {version}")
     return mapping

@@ -12,7 +12,7 @@ from emotion_module.errors import UserError
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 1000  # lines
-MAX_ROWS = 500_000  # of a table that is read whole
+MAX_ROWS, MAX_BYTES = 500_000, 32 * 2**20  # of a table that is read whole
 FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
@@ -71,6 +71,8 @@ def open_table(path: Path, required: Sequence[str], growing: bool = False) -> It
 
 def read_table(path: Path, required: Sequence[str], growing: bool = False) -> Table:
     with open_lines(path) as lines:
+        if path.stat().st_size > MAX_BYTES:
+            raise UserError(f"{path} is larger than the limit of {MAX_BYTES >> 20} MB")
         if sum(1 for _ in islice(lines, MAX_ROWS + 2)) > MAX_ROWS + 1:
             raise UserError(f"{path} has more than the limit of {MAX_ROWS:,} rows")
     with open_table(path, required, growing) as (header, separator, rows):

@@ -23,6 +23,12 @@ class Sample:
     def is_crop(self) -> bool:
         return not isinstance(self.content, Path | tuple)
 
+    @property
+    def files(self) -> tuple[Path, ...]:
+        if isinstance(self.content, Path):
+            return (self.content,)
+        return self.content if isinstance(self.content, tuple) else ()
+
     def open(self) -> Source:
         if isinstance(self.content, Path):
             return open_source(self.content.absolute())

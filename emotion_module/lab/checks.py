@@ -7,15 +7,13 @@ from emotion_module.config.settings import Settings
 from emotion_module.errors import UserError
 from emotion_module.lab.camera_feed import port_frames
 from emotion_module.pipeline import Pipeline
-from emotion_module.robot.ports import OK, Network
+from emotion_module.robot.faces import FACES
+from emotion_module.robot.peers import peer_names
+from emotion_module.robot.ports import Network
 
 WATCH_SECONDS = 2.0
 MIN_FPS = 8.0
 MIN_SIDE = 200
-START_INTERFACE = (
-    "'emotionInterface --name {name} --context faceExpressions --from emotions.ini' "
-    "(emotions_rfe.ini on newer heads)"
-)
 
 
 def check_models(settings: Settings) -> str:
@@ -31,20 +29,23 @@ def check_models(settings: Settings) -> str:
 
 
 def check_camera(network: Network, settings: Settings) -> str:
-    camera = settings.peer("camera")
-    if camera is None:
+    if (camera := _peer(network, settings, "camera")) is None:
         return "not checked, as the settings name none"
-    pipeline, count, with_face = Pipeline(), 0, 0
+    pipeline, count, with_face, pictures, stamps = Pipeline(), 0, 0, set(), set()
     try:
-        for frame, time in port_frames(network, camera, f"/emotionDoctor/{os.getpid()}/image:i"):
+        for frame, time in port_frames(network, camera, f"{_prefix()}/image:i", settings.carrier):
             count += 1
-            with_face += bool(pipeline.process(frame, time).faces)
+            with_face += bool(pipeline.process(frame.image, time).faces)
+            pictures.add(hash(frame.image.tobytes()))
+            stamps.add(frame.stamp and frame.stamp.number)
             if time >= WATCH_SECONDS:
                 break
     except UserError as error:
         raise UserError(f"{error}. Start the camera, or name its port with --camera") from None
-    (height, width), fps = frame.shape[:2], (count - 1) / time
-    found = f"{camera} sends {width}x{height} at {fps:.0f} frames a second"
+    (height, width), fps = frame.image.shape[:2], (count - 1) / time
+    found = f"{camera} sends {width}x{height} at {fps:.0f} frames a second over {settings.carrier}"
+    if len(pictures) == len(stamps) == 1 and frame.stamp:
+        raise UserError(f"{found}, but is frozen: it repeats one frame and its count; restart it")
     if min(height, width) < MIN_SIDE:
         raise UserError(f"{found}, which is too small; set it to 320x240 or more")
     if fps < MIN_FPS:
@@ -52,27 +53,24 @@ def check_camera(network: Network, settings: Settings) -> str:
     if with_face < count / 4:
         cause = (
             "the image is nearly black: light the room"
-            if frame.mean() < 12
+            if frame.image.mean() < 12
             else "face it from 2 m or less"
         )
         raise UserError(f"{found}, but no face is in view; {cause}, and look at it in yarpview")
-    return f"{found}, with a face in {with_face / count:.0%} of them"
+    still = "; all are one picture, so unless it plays a still, it is frozen" * (len(pictures) == 1)
+    return f"{found}, with a face in {with_face / count:.0%} of them{still}"
 
 
 def check_face(network: Network, settings: Settings) -> str:
-    face = settings.peer("face")
-    if face is None:
+    if (face := _peer(network, settings, "face")) is None:
         return "not checked, as the settings name none"
-    start = START_INTERFACE.format(name=face.removesuffix("/in"))
-    # 'set all' answers [ok] even with no expressions loaded; a single part does not.
-    reply = network.call(face, ["set", "mou", "neu"])
-    if reply is None:
-        raise UserError(f"{face} does not answer; run {start}, or name its port with --face")
-    if reply[:1] != [OK] and not face.endswith("/in"):
-        raise UserError(f"{face} is not emotionInterface's port, whose name ends in /in")
-    if reply != [OK]:
-        raise UserError(
-            f"{face} has not loaded its expressions; put icub-main's share/iCub in "
-            f"YARP_DATA_DIRS and restart it with {start}"
-        )
-    return f"{face} has loaded its expressions"
+    return FACES[settings.face_type]().check(network, face, _prefix())
+
+
+def _peer(network: Network, settings: Settings, key: str) -> str | None:
+    names = peer_names(network, settings, key)
+    return next(filter(network.is_taken, names), names[0] if names else None)
+
+
+def _prefix() -> str:
+    return f"/emotionDoctor/{os.getpid()}"

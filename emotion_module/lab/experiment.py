@@ -3,10 +3,10 @@
 import random
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
+from emotion_module.core.names import name_key
 from emotion_module.datasets.sample import Sample
 from emotion_module.errors import UserError
 from emotion_module.evaluation.scores import NO_FACE
@@ -46,15 +46,18 @@ class Experiment:
     def __init__(self, network: Network, module: str, name: str, log: Path) -> None:
         """`module` is the prefix of the module's ports, and `name` of this program's."""
         self._network, self._module, self._name, self._log = network, module, name, log
-        self._done = {(trial.subject, trial.trial) for trial in read_trials(log)}
+        trials = read_trials(log)
+        self._done = {(name_key(trial.subject), trial.trial) for trial in trials}
+        self._spellings = {name_key(trial.subject): trial.subject for trial in trials}
         if dict(self._call("status"))["state"] != "running":
             raise UserError(f"{module} is stopped; send it 'start' first")
         self._results = network.open_message_input(f"{name}/emotion:i")
         network.connect(f"{module}/emotion:o", f"{name}/emotion:i")
 
     def run_live(self, subject: str, count: int, rest: float, seconds: float) -> None:
+        subject = self._spellings.get(key := name_key(subject), subject)  # it seeds the plan
         trials = enumerate(planned_valences(subject, count), 1)
-        to_do = [(n, asked) for n, asked in trials if (subject, str(n)) not in self._done]
+        to_do = [(n, asked) for n, asked in trials if (key, str(n)) not in self._done]
         if to_do:
             self._call("reset")
         for number, asked in to_do:
@@ -71,19 +74,17 @@ class Experiment:
         people: dict[str, list[Sample]] = {}
         for sample in samples:
             people.setdefault(sample.subject or "unnamed", []).append(sample)
-        with self._as_the_camera():
-            for subject, own in people.items():
-                for sample in random.Random(subject).sample(own, min(count, len(own))):
-                    if (subject, sample.name) in self._done:
-                        continue
-                    self._call("reset")
-                    rests = [
-                        s for s in own if s.subject and s.label == "neutral" and s is not sample
-                    ]
-                    if rests:
-                        self._show(rests[0])
-                    seen = self._show(sample)
-                    self._finish(judge(subject, sample.name, VALENCE_OF[sample.label], seen, 0.0))
+        self._become_the_camera()
+        for subject, own in people.items():
+            for sample in random.Random(subject).sample(own, min(count, len(own))):
+                if (name_key(subject), sample.name) in self._done:
+                    continue
+                self._call("reset")
+                rests = [s for s in own if s.subject and s.label == "neutral" and s is not sample]
+                if rests:
+                    self._show(rests[0])
+                seen = self._show(sample)
+                self._finish(judge(subject, sample.name, VALENCE_OF[sample.label], seen, 0.0))
 
     def _finish(self, trial: Trial) -> None:
         append_trial(self._log, trial)
@@ -128,20 +129,13 @@ class Experiment:
             seen.append((self._network.now() - start, label))
         return seen
 
-    @contextmanager
-    def _as_the_camera(self) -> Iterator[None]:
-        port = f"{self._name}/image:o"
+    def _become_the_camera(self) -> None:
+        """The module takes its own back when this port closes, however this program ends."""
+        port, images = f"{self._name}/image:o", f"{self._module}/image:i"
         self._camera = self._network.open_image_output(port)
-        (before,) = self._call("get", "camera")
-        self._call("set", "camera", "none")
-        try:
-            deadline = self._network.now() + SILENCE_SECONDS
-            while dict(self._call("status"))["camera"] != "disconnected":
-                if self._network.now() > deadline:
-                    raise UserError(f"disconnect the camera from {self._module}/image:i to replay")
-                time.sleep(0.1)
-            self._network.connect(port, f"{self._module}/image:i", "fast_tcp")
-            yield
-        finally:
-            self._camera.close()
-            self._network.call(f"{self._module}/rpc", ["set", "camera", before])
+        self._call("replay", full_name := self._network.full_name(port))
+        deadline = self._network.now() + SILENCE_SECONDS
+        while self._network.peers_of(images, "in") != [full_name]:
+            if self._network.now() > deadline:
+                raise UserError(f"disconnect the camera from {images} to replay")
+            time.sleep(0.1)

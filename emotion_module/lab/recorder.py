@@ -4,8 +4,9 @@ import itertools
 import math
 import re
 import sys
+import unicodedata
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,17 +18,19 @@ from emotion_module.display.preview import draw_preview
 from emotion_module.display.window import Window
 from emotion_module.errors import UserError
 from emotion_module.lab.tables import append_row
-from emotion_module.media.video import VideoWriter
+from emotion_module.media.video_writer import VideoWriter
 from emotion_module.pipeline import Pipeline
 
 CLIP_FPS = 30.0
 MIN_SHARE_WITH_FACE = 0.5
 ATTEMPTS = 3
+LONGEST_GAP = 0.6  # seconds between two frames of a clip
 
 Frames = Iterator[tuple[Image, float]]
 
 
 def check_subject(subject: str) -> str:
+    subject = unicodedata.normalize("NFC", subject)
     if not re.fullmatch(r"\w[\w .-]{0,62}\w|\w", subject):
         raise UserError(
             f"the subject {subject[:70]!r} may have up to 64 letters, digits, spaces or dashes"
@@ -61,12 +64,15 @@ class Recorder:
                         frame, f"{number}/{len(labels)}  {label.upper()} in {wait}", False
                     )
                 prompt("    recording...")
-                if path := self._record_clip(frames, label, pipeline):
-                    prompt(f"    saved {path}")
+                try:
+                    prompt(f"    saved {self._record_clip(frames, label, pipeline)}")
                     break
-                prompt("    no face was in view, so that clip is not kept")
+                except _SpoiltError as error:
+                    prompt(f"    {(cause := error)}, so that clip is not kept")
             else:
-                raise UserError(f"no face in {ATTEMPTS} tries; see 'emotion-module doctor'")
+                raise UserError(
+                    f"{cause} in the last of {ATTEMPTS} tries; see 'emotion-module doctor'"
+                )
 
     def _preview(self, frame: Image, text: str, is_recording: bool) -> None:
         if self.window:
@@ -74,14 +80,14 @@ class Recorder:
             if not self.window.is_open:
                 raise KeyboardInterrupt
 
-    def _record_clip(self, frames: Frames, label: str, pipeline: Pipeline) -> Path | None:
+    def _record_clip(self, frames: Frames, label: str, pipeline: Pipeline) -> Path:
         names = (Path(self.subject, f"{label}-{take:02d}.avi") for take in itertools.count(1))
         name = next(name for name in names if not (self.folder / name).exists())
         with_face: list[bool] = []
         pipeline.reset()
-        with suppress(_NoFaceError), ExitStack() as files:
+        with ExitStack() as files:
             video, written = VideoWriter(self.folder / name, files), 0
-            for frame, time in _for_seconds(frames, self.seconds):
+            for frame, time in _for_seconds(frames, self.seconds, LONGEST_GAP):
                 with_face.append(bool(pipeline.process(frame, time).faces))
                 self._preview(frame, label.upper() if with_face[-1] else "No face in view", True)
                 rgb = as_canvas(frame)
@@ -91,26 +97,26 @@ class Recorder:
                     written += 1
             video.finish()
             if sum(with_face) < MIN_SHARE_WITH_FACE * len(with_face):
-                raise _NoFaceError
-        if not (self.folder / name).exists():
-            return None
+                raise _SpoiltError("no face was in view")
         row = {"file": name.as_posix(), "label": label, "subject": self.subject}
         append_row(self.folder / LABELS_FILE, COLUMNS, row)
         return self.folder / name
 
 
-class _NoFaceError(Exception):
+class _SpoiltError(Exception):
     """Leaves the block that would keep the clip."""
 
 
-def _for_seconds(frames: Frames, seconds: float) -> Frames:
+def _for_seconds(frames: Frames, seconds: float, longest_gap: float = math.inf) -> Frames:
     """The next frames, timed from the first of them."""
-    start = None
+    start = last = None
     while seconds > 0:
         frame, time = next(frames, (None, 0.0))
         if frame is None:
             raise UserError("the source ended; the clips so far are saved")
-        start = time if start is None else start
+        if last is not None and time - last > longest_gap:
+            raise _SpoiltError(f"the camera stalled for {time - last:.1f} s")
+        start, last = time if start is None else start, time
         if time - start >= seconds:
             return
         yield frame, time - start

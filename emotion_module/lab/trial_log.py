@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
-from emotion_module.core.table import read_table
+from emotion_module.core.names import Spellings
+from emotion_module.core.table import as_number, as_text, read_table
 from emotion_module.errors import UserError
 from emotion_module.evaluation.report import rate_line
-from emotion_module.evaluation.scores import Answer, score
+from emotion_module.evaluation.scores import NO_FACE, Answer, score
 from emotion_module.lab.tables import append_row
-from emotion_module.labels import VALENCES, parse_label
+from emotion_module.labels import VALENCE_OF, VALENCES, parse_label
 
 LOG_VERSION = "1"
 PAPER_RESULT = "74.2% +- 2.8 (5 people, 10 expressions each)"
@@ -33,18 +34,19 @@ def append_trial(path: Path, trial: Trial) -> None:
 
 
 def read_trials(path: Path) -> list[Trial]:
-    trials = []
+    trials, spelled = [], Spellings()
     for line, row in read_table(path, COLUMNS).rows if path.exists() else ():
         try:
             if row["version"] != LOG_VERSION:
                 raise UserError(
                     f"format version {row['version']}; this release reads {LOG_VERSION}"
                 )
-            reaction = float(row["reaction_s"].replace(",", ".")) if row["reaction_s"] else None
-            subject, trial = (row[key].removeprefix("'") for key in ("subject", "trial"))
-            trials.append(
-                Trial(subject, trial, parse_label(row["asked"]), row["answered"].lower(), reaction)
-            )
+            reaction = as_number(row["reaction_s"]) if row["reaction_s"] else None
+            subject, trial = spelled(as_text(row["subject"])), as_text(row["trial"])
+            asked = VALENCE_OF[parse_label(row["asked"])]
+            answered = row["answered"].lower()
+            answered = answered if answered == NO_FACE else VALENCE_OF[parse_label(answered)]
+            trials.append(Trial(subject, trial, asked, answered, reaction))
         except ValueError as error:
             raise UserError(f"{path}, line {line}: {error}") from None
     return trials

@@ -9,10 +9,10 @@ from emotion_module.errors import UserError
 
 LOG_FILE = "data.log"
 _NUMBER = r"-?\d+(?:\.\d*)?(?:[eE][+-]?\d+)?"
-# A count, one time or the sent and the received ones, a file unless it is a video, a pixel code.
+# A count, one time or the sent and the received ones, a file or a video's frame, a pixel code.
 _ROW = re.compile(
     rf"-?\d+\s+(?P<first>{_NUMBER})(?:\s+(?P<second>{_NUMBER}))?"
-    r"(?:\s+\"?(?P<file>.+?\.[A-Za-z]\w{1,3})\"?)?(?:\s+\[\w*\.?\])?"
+    r"(?:\s+\"?(?P<file>.+?\.[A-Za-z]\w{1,3})\"?|\s+frame_\d+)?(?:\s+\[\w*\.?\])?"
 )
 
 

@@ -10,9 +10,11 @@ from emotion_module.config.stored_session import ABOUT_FILE
 from emotion_module.core.arrays import Image
 from emotion_module.errors import UserError
 from emotion_module.media.dumper import LOG_FILE, read_dumper_log
-from emotion_module.media.images import IMAGE_SUFFIXES, read_image
-from emotion_module.media.result_files import holds_results
+from emotion_module.media.images import IMAGE_SUFFIXES, is_image, read_image
+from emotion_module.media.result_files import RESULT_SUFFIXES, holds_results
 from emotion_module.media.video import USUAL_FPS, VideoFile, webcam_frames
+
+NOT_PICTURES = {"", ".txt", ".md", ".log", ".db", ".ini", ".pdf", ".svg", *RESULT_SUFFIXES}
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +40,7 @@ def open_source(name: str | Path, fps: float = USUAL_FPS) -> Source:
         raise _results_given(path)
     if path.is_dir():
         return _open_folder(path, fps)
-    if path.suffix.lower() in IMAGE_SUFFIXES:
+    if is_image(path):
         return Source(iter([(read_image(path), 0.0)]), 1, is_still=True)
     video = VideoFile(path)
     return Source(video.frames(), video.count, video.fps)
@@ -64,6 +66,9 @@ def _open_folder(folder: Path, fps: float) -> Source:
     if (folder / LOG_FILE).is_file():
         return _open_dump(folder)
     if images := images_in(folder):
+        kinds = {path.suffix.lower() for path in folder.iterdir() if path.name[0] != "."}
+        if skipped := kinds - IMAGE_SUFFIXES - NOT_PICTURES:
+            log.warning("%s: skipping its %s files", folder, " and ".join(sorted(skipped)))
         return open_images(images, fps)
     dumps = [path.parent for path in sorted(folder.glob(f"*/{LOG_FILE}"))]
     cameras = [dump for dump in dumps if images_in(dump) or any(dump.glob("video.*"))]
@@ -82,13 +87,24 @@ def _results_given(path: Path) -> UserError:
     return UserError(f"{path} holds results, and no pictures; give it to 'emotion-module report'")
 
 
+def _at_times(video: VideoFile, times: list[float], path: Path) -> Iterator[tuple[Image, float]]:
+    count = 0
+    for count, (frame, _) in enumerate(video.frames(), 1):
+        if count <= len(times):
+            yield frame, times[count - 1]
+    if count != len(times):
+        raise UserError(
+            f"{path} has {count} frames and its {LOG_FILE} lists {len(times)}; only the first "
+            f"{min(count, len(times))} are read. To read the video by its own times, name it"
+        )
+
+
 def _open_dump(folder: Path) -> Source:
     rows = read_dumper_log(folder)
     fps = (len(rows) - 1) / rows[-1][0] if rows[-1][0] > 0 else USUAL_FPS
     present = [(folder / name, time) for time, name in rows if name and (folder / name).is_file()]
     if not present and (video := next(folder.glob("video.*"), None)):
-        timed = zip(VideoFile(video).frames(), rows, strict=False)
-        return Source(((frame, time) for (frame, _), (time, _) in timed), len(rows), fps)
+        return Source(_at_times(VideoFile(video), [t for t, _ in rows], video), len(rows), fps)
     if not present:
         raise UserError(f"{folder} has none of the frames that its {LOG_FILE} lists")
     if missing := len(rows) - len(present):

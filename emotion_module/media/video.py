@@ -1,54 +1,119 @@
-"""Video files and webcams."""
+"""Video files and webcams, as frames."""
 
 import itertools
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+import av
 import cv2
 import numpy as np
+from av.video.reformatter import VideoReformatter
 
-from emotion_module.core.arrays import Image
-from emotion_module.core.files import replacing
+from emotion_module.core.arrays import MAX_FRAME_SIDE, Image
 from emotion_module.errors import UserError
+from emotion_module.media.images import too_large
 
 USUAL_FPS = 30.0
-# These containers state a duration, which their sound may outlast, and no frame count.
-ESTIMATED_LENGTH = {".mkv", ".webm", ".ts", ".mpg", ".flv", ".wmv"}
-CODECS = {".mp4": "mp4v", ".mov": "mp4v", ".mkv": "mp4v", ".avi": "MJPG"}
+# Given apart: with its `options` for both, PyAV crashes on files that announce streams late.
+FILE_OPTIONS = {"protocol_whitelist": "file"}  # a playlist must not reach the network
+DECODER_OPTIONS = {"max_pixels": str((MAX_FRAME_SIDE + 64) ** 2)}  # sizes can change in a file
+# These state their length in their header. That of any other is a guess from the file as it is.
+STATED_LENGTH = ("mov", "matroska", "avi", "flv", "asf")
+SLACK_FRAMES = 3
 
 
 class VideoFile:
     def __init__(self, path: Path) -> None:
         self._path = path
-        # An absolute path cannot be taken for a URL or a pipeline.
-        self._capture = cv2.VideoCapture(
-            str(path.resolve()), cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1]
-        )
-        if not self._capture.isOpened():
-            raise UserError(f"{path} is damaged, cut short, or not a video or an image")
-        self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
-        fps = self._capture.get(cv2.CAP_PROP_FPS)
-        self.fps = fps if 0 < fps < 1000 else USUAL_FPS
-        self.count = max(int(self._capture.get(cv2.CAP_PROP_FRAME_COUNT)), 0) or None
+        try:
+            self._file = av.open(
+                f"file:{path.absolute()}", container_options=FILE_OPTIONS, metadata_errors="ignore"
+            )
+        except av.FFmpegError as error:
+            if isinstance(error, PermissionError):
+                raise UserError(f"cannot read {path}: {error.strerror}") from None
+            raise self._damaged() from None
+        stream = self._file.streams.best("video")
+        if not isinstance(stream, av.VideoStream) or stream.codec_context is None:
+            raise UserError(f"{path} holds no pictures")
+        self._stream, sides = stream, (stream.width, stream.height)
+        if max(sides) > MAX_FRAME_SIDE:
+            raise too_large(path)
+        stream.codec_context.options, stream.codec_context.thread_count = dict(DECODER_OPTIONS), 1
+        rates = (stream.guessed_rate, stream.average_rate)
+        self.fps = next((float(rate) for rate in rates if rate and 0 < rate < 1000), USUAL_FPS)
+        self._stated = (self._file.duration or 0) / av.time_base
+        if self._file.format.name == "avi":  # whose duration FFmpeg shortens to fit the file
+            self._stated = max(self._stated, stream.frames * float(stream.time_base or 0))
+        own = stream.duration and stream.time_base and float(stream.duration * stream.time_base)
+        self.count = round((own or self._stated) * self.fps) or None  # for showing progress
 
     def frames(self) -> Iterator[tuple[Image, float]]:
-        read, seconds, first = 0, -1 / self.fps, None
+        """Upright, with square pixels, and timed from the first."""
+        converter, first, seconds = VideoReformatter(), None, -1 / self.fps
+        aspect = self._stream.sample_aspect_ratio or 1
+        with self._file:
+            for frame in _deinterlaced(self._decoded()):
+                first = frame.time if first is None else first
+                stated = 0.0 if first is None or frame.time is None else frame.time - first
+                seconds = stated if stated > seconds else seconds + 1 / self.fps
+                width = min(max(round(frame.width * aspect), 1), MAX_FRAME_SIDE)
+                pixels = converter.reformat(frame, width, frame.height, "rgb24").to_ndarray()
+                yield np.ascontiguousarray(np.rot90(pixels, round(frame.rotation / 90))), seconds
+
+    def _decoded(self) -> Iterator[av.VideoFrame]:
+        """Sound counts towards the stated length, so every stream's packets are looked at."""
+        count, reached, is_broken = 0, 0.0, False
         try:
-            while (frame := self._capture.read()[1]) is not None:
-                stated = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
-                first = stated if first is None else first
-                stated -= first
-                read, seconds = read + 1, stated if stated > seconds else seconds + 1 / self.fps
-                yield cv2.cvtColor(frame, cv2.COLOR_BGR2RGB, frame), seconds
-        finally:
-            self._capture.release()
-        slack = 0.5 * self.fps if self._path.suffix.lower() in ESTIMATED_LENGTH else 3
-        if not read or max(read, seconds * self.fps + 1) < (self.count or 0) - slack:
-            raise UserError(
-                f"{self._path} is cut short: it ends after {read} of {self.count} frames"
-            )
+            for packet in self._file.demux():
+                if (start := packet.dts if packet.pts is None else packet.pts) is not None:
+                    reached = max(
+                        reached, float((start + (packet.duration or 0)) * packet.time_base)
+                    )
+                if packet.stream.index == self._stream.index:
+                    try:
+                        frames = self._stream.decode(packet)
+                    except av.InvalidDataError:  # one bad frame, as players pass over
+                        frames = None
+                    is_broken = (frames is None or packet.is_corrupt) if packet.size else is_broken
+                    count += len(frames or ())
+                    yield from frames or ()
+        except av.FFmpegError:
+            is_broken = True
+        if not count:
+            raise self._damaged()
+        missing = self._stated - reached if self._file.format.name.startswith(STATED_LENGTH) else 0
+        if is_broken or missing > max(SLACK_FRAMES / self.fps, 0.25):
+            raise UserError(f"{self._path} is cut short: it breaks off after {count} frames")
+
+    def _damaged(self) -> UserError:
+        return UserError(f"{self._path} is damaged, cut short, or not a video or an image")
+
+
+def _deinterlaced(frames: Iterable[av.VideoFrame]) -> Iterator[av.VideoFrame]:
+    """A frame's two fields are of different moments, so a moving face has combed edges."""
+    frames = iter(frames)
+    for first in frames:
+        if not first.interlaced_frame:
+            yield first
+            continue
+        graph = av.filter.Graph()
+        source = graph.add_buffer(
+            None, first.width, first.height, first.format, time_base=first.time_base
+        )
+        graph.link_nodes(source, graph.add("yadif"), graph.add("buffersink")).configure()
+        for frame in itertools.chain([first], frames, [None]):
+            graph.vpush(frame)
+            yield from _ready(graph)
+
+
+def _ready(graph: av.filter.Graph) -> Iterator[av.VideoFrame]:
+    try:
+        while True:
+            yield graph.vpull()
+    except (av.BlockingIOError, av.EOFError):
+        return
 
 
 def webcam_frames(index: int) -> Iterator[tuple[Image, float]]:
@@ -60,47 +125,3 @@ def webcam_frames(index: int) -> Iterator[tuple[Image, float]]:
             yield cv2.cvtColor(frame, cv2.COLOR_BGR2RGB), time.monotonic() - start
     finally:
         capture.release()
-
-
-def fit_inside(image: Image, width: int, height: int) -> Image:
-    """Scaled to fit and centred on black."""
-    if image.shape[:2] == (height, width):
-        return image
-    scale = min(width / image.shape[1], height / image.shape[0])
-    size = max(int(image.shape[1] * scale), 1), max(int(image.shape[0] * scale), 1)
-    canvas = np.zeros((height, width, 3), np.uint8)
-    left, top = (width - size[0]) // 2, (height - size[1]) // 2
-    canvas[top : top + size[1], left : left + size[0]] = cv2.resize(image, size)
-    return canvas
-
-
-class VideoWriter:
-    """Takes its size and rate from the first frame. The file appears when `finish` succeeds."""
-
-    def __init__(self, path: Path, files: ExitStack) -> None:
-        if path.suffix.lower() not in CODECS:
-            raise UserError(f"{path}: a video's name must end in {', '.join(CODECS)}")
-        self._path, self._partial = path, files.enter_context(replacing(path))
-        self._partial.touch()  # fails now, not after the work, in a folder that cannot be written
-        self._writer: cv2.VideoWriter | None = None
-        self._count = 0
-
-    def write(self, frame_rgb: Image, fps: float) -> None:
-        if self._writer is None:
-            # The codecs need even sides.
-            self._size = (frame_rgb.shape[1] + 1) // 2 * 2, (frame_rgb.shape[0] + 1) // 2 * 2
-            codec = cv2.VideoWriter.fourcc(*CODECS[self._path.suffix.lower()])
-            self._writer = cv2.VideoWriter(
-                str(self._partial), cv2.CAP_FFMPEG, codec, fps, self._size
-            )
-        self._writer.write(cv2.cvtColor(fit_inside(frame_rgb, *self._size), cv2.COLOR_RGB2BGR))
-        self._count += 1
-
-    def finish(self) -> None:
-        if self._writer:
-            self._writer.release()
-        # OpenCV reports no failed write, so the proof is to read the packets back.
-        capture = cv2.VideoCapture(str(self._partial), cv2.CAP_FFMPEG, [cv2.CAP_PROP_FORMAT, -1])
-        if not self._count or sum(1 for _ in iter(capture.grab, False)) < self._count:
-            cause = "is the disk full?" if self._count else "there were no frames"
-            raise UserError(f"cannot write {self._path}: {cause}")

@@ -31,6 +31,7 @@ USAGE = {
     "show auto": "give the face back to the response",
     "attend ID": "stay with this person, who in a session becomes the participant",
     "attend auto": "let attention choose again",
+    "replay PORT": "take frames from this port in place of the camera, until it closes",
     "quit": "show a neutral face and exit",
 }
 
@@ -55,6 +56,7 @@ class Commands:
             "mark": (range(1, MAX_WORDS), lambda *words: module.mark(_text(*words))),
             "show": ([1], self._show),
             "attend": ([1], self._attend),
+            "replay": ([1], self._replay),
             "quit": ([0], module.quit),
         }
 
@@ -116,6 +118,10 @@ class Commands:
     def _show(self, typed: Any) -> None:
         expression = _text(typed).lower()
         self._module.show(None if expression == "auto" else expression)
+
+    def _replay(self, typed: Any) -> None:
+        settings = self._module.settings.changed({"camera": typed})
+        self._module.replay(settings.filled(settings.camera))
 
     def _attend(self, typed: Any) -> None:
         person = _text(typed).lower()

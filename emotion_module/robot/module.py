@@ -15,7 +15,9 @@ from emotion_module.errors import UserError
 from emotion_module.labels import NEUTRAL_FACE
 from emotion_module.pipeline import Pipeline
 from emotion_module.results import Event, Result
-from emotion_module.robot.faces.icub import FaceClient
+from emotion_module.robot import gaze
+from emotion_module.robot.face_driver import FaceDriver
+from emotion_module.robot.faces import FACES
 from emotion_module.robot.frame_stats import FrameClock, FrameStats
 from emotion_module.robot.messages import as_typed
 from emotion_module.robot.outputs import Outputs
@@ -34,7 +36,9 @@ class EmotionModule:
         self._network, self._pipeline = network, pipeline
         self._logbook = Logbook(self.settings.path("log_folder"))
         self._camera = network.open_image_input(self.settings.port("image:i"))
-        self.face = FaceClient(network.open_command_output(self.settings.port("face:o")))
+        commands = network.open_command_output(self.settings.port("face:o"))
+        self.face = FaceDriver(commands, FACES[self.settings.face_type]())
+        self._own_view = network.full_name(self.settings.port("image:o"))
         self._outputs = Outputs(network, self.settings)
         self._peers = Peers(network, lambda: self.settings, self._camera, self.face)
         self._lock, self._session_lock = threading.Lock(), threading.Lock()
@@ -51,9 +55,15 @@ class EmotionModule:
         return self._pipeline.settings
 
     @property
-    def chores(self) -> list[Callable[[], None]]:
-        """To be called about once a second. Each may wait on a peer of its own."""
-        return [self._network.stay_registered, *self._peers.chores, self._announce_states]
+    def chores(self) -> list[tuple[Callable[[], None], float]]:
+        """With the seconds between calls. Each may wait on a peer of its own."""
+        return [
+            (self._network.stay_registered, 1.0),
+            (self._peers.keep_camera, 1.0),
+            (self._peers.keep_face, 1.0),
+            (self._announce_states, 0.5),
+            (self._outputs.gaze.send, gaze.PERIOD),
+        ]
 
     def step(self, timeout: float) -> None:
         frame = self._camera.read(timeout)
@@ -100,6 +110,12 @@ class EmotionModule:
             self._pipeline.configure(**{key: value})
             if key in self._pipeline.fingerprints:
                 event["text"] = f"sha256 {self._pipeline.fingerprints[key]}"
+
+    def replay(self, port: str | None) -> None:
+        if port and not self._network.exists(port):
+            raise UserError(f"{port} does not answer")
+        with self._command({"event": "setting", "key": "replay", "value": port}):
+            self._peers.stand_in = port
 
     def mark(self, text: str) -> None:
         with self._command({"event": "mark", "text": text}):
@@ -169,7 +185,7 @@ class EmotionModule:
             self._catch_up(*events)
 
     def _process(self, frame: Frame) -> bool:
-        if frame.sender == self.settings.port("image:o"):
+        if frame.sender == self._own_view:
             return self._pass_over(frame, "they are the module's own")
         time = self._clock.time_of(frame)
         try:
@@ -225,7 +241,8 @@ class EmotionModule:
 
     def _lose_sight(self) -> None:
         self._pipeline.lose_sight()
-        self.latest, self._stamp = Result([], None, self.latest.expression), None
+        self.latest = Result([], None, self.latest.expression)
+        self._stamp = self._outputs.gaze.seen = None
 
     def _about(self) -> dict[str, Any]:
         with self._lock:

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple, Protocol
 from emotion_module.core.arrays import Image
 
 Message = list[Any]  # a Bottle: ints, floats, strings, vocabs and further lists
-Responder = Callable[[Message], Message]
+Responder = Callable[[Message], Message | None]  # with None, no reply is sent
+Address = tuple[str, int]
 
 
 class Vocab(str):
@@ -63,6 +64,9 @@ class CommandOutput(Port, Protocol):
     def write(self, message: Message, stamp: Stamp | None = None) -> None:
         """Waits until every reader has it. One that takes over a second is disconnected."""
 
+    def ask(self, message: Message, stamp: Stamp | None = None) -> bool:
+        """As `write`, for an RPC server. Returns whether it replied."""
+
 
 class Network(Protocol):
     """Opening a port raises UserError if its name is taken."""
@@ -90,7 +94,17 @@ class Network(Protocol):
     def exists(self, name: str) -> bool:
         """Whether the port answers in time."""
 
-    def is_registered(self, name: str) -> bool: ...
+    def is_taken(self, name: str) -> bool:
+        """Whether a program has it, even one that is suspended."""
+
+    def address_of(self, name: str) -> Address | None:
+        """By the name server, which may remember a dead program."""
+
+    def peers_of(self, name: str, direction: str) -> list[str] | None:
+        """The ports that it is connected to, 'in' or 'out', or None if it does not answer."""
+
+    def full_name(self, name: str) -> str:
+        """What a port that this process opened under `name` would be called by others."""
 
     def connect(self, source: str, target: str, carrier: str = "tcp") -> bool: ...
 

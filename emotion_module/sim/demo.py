@@ -11,7 +11,7 @@ from emotion_module.display.robot_face import beside_robot_face
 from emotion_module.display.window import Window
 from emotion_module.media.playback import play
 from emotion_module.media.sources import open_source
-from emotion_module.media.video import VideoWriter
+from emotion_module.media.video_writer import VideoWriter
 from emotion_module.robot.messages import attended_face
 from emotion_module.robot.ports import Message, Stamp
 from emotion_module.sim.harness import Harness

@@ -19,7 +19,7 @@ class Harness(Stage):
         while True:
             self.network.time = min(self.network.time + TICK, end)
             if self.module:
-                for chore in self.module.chores:
+                for chore, _ in self.module.chores:
                     chore()
                 self.module.step(0)
                 self.module.face.flush(self.network.time)
@@ -31,8 +31,10 @@ class Harness(Stage):
             self.module.close()
             self.wait(0)
 
-    def _start_network_and_face(self) -> None:
+    def _start_network(self) -> None:
         self.network = SimNetwork()
+
+    def _start_emotion_interface(self) -> None:
         self.face = SimEmotionInterface(self.network, FACE_NAME)
 
     def _start_module(self) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from emotion_module.core.arrays import Image
 from emotion_module.errors import UserError
 from emotion_module.robot.newest import NewestFrame
-from emotion_module.robot.ports import Frame, Message, Responder, Stamp
+from emotion_module.robot.ports import Address, Frame, Message, Responder, Stamp
 
 
 class SimPort:
@@ -32,6 +32,10 @@ class SimOutput(SimPort):
         for source, target in sorted(self._network.routes):
             if source == self.name:
                 self._network.ports[target].deliver(content, stamp, source)
+
+    def ask(self, message: Message, stamp: Stamp | None = None) -> bool:
+        self.write(message, stamp)
+        return bool(self.connections)
 
 
 class SimImageInput(SimPort, NewestFrame):
@@ -105,7 +109,17 @@ class SimNetwork:
     def exists(self, name: str) -> bool:
         return name in self.ports
 
-    is_registered = exists
+    is_taken = exists
+
+    def address_of(self, name: str) -> Address | None:
+        return ("simulated", id(self.ports[name])) if name in self.ports else None
+
+    def peers_of(self, name: str, direction: str) -> list[str] | None:
+        ends = (route if direction == "out" else route[::-1] for route in sorted(self.routes))
+        return [peer for own, peer in ends if own == name] if name in self.ports else None
+
+    def full_name(self, name: str) -> str:
+        return name
 
     def connect(self, source: str, target: str, carrier: str = "tcp") -> bool:
         if source in self.ports and target in self.ports:

@@ -3,7 +3,6 @@
 import os
 import random
 import shutil
-import signal
 import socket
 import subprocess
 import sys
@@ -41,6 +40,7 @@ class PrivateYarp:
             YARP_CONFIG_HOME=str(self.folder),
             YARP_CONFIG_DIRS=str(self.folder),
             YARP_DATA_HOME=str(self.folder),
+            YARP_RUNTIME_DIR=str(self.folder),
             YARP_DATA_DIRS=data_dirs,
             YARP_NAMESPACE=f"/{namespace}",
         )
@@ -80,7 +80,6 @@ class PrivateYarp:
         return (self.output(child).strip().splitlines() or ["it said nothing"])[-1]
 
     def stop(self, child: subprocess.Popen[bytes]) -> None:
-        child.send_signal(signal.SIGCONT)
         child.terminate()
         try:
             child.wait(STOP_SECONDS)

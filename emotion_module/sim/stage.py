@@ -8,9 +8,11 @@ from emotion_module.config.settings import Settings
 from emotion_module.core.arrays import Image
 from emotion_module.errors import UserError
 from emotion_module.robot.ports import Message, Network, Stamp
+from emotion_module.sim.face import ERGOCUB_NAME, SimErgoCubEmotions
 
 FACE_NAME = "/icub/face/emotions"
 CAMERA_PORT = "/icub/cam/left"
+ERGOCUB_CAMERA = "/depthCamera/rgbImage:o"
 READY_SECONDS = 60.0
 
 
@@ -25,11 +27,16 @@ class Stage(ABC):
 
     def __enter__(self) -> Self:
         try:
-            self._start_network_and_face()
-            self.camera = self.network.open_image_output(CAMERA_PORT)
+            self._start_network()
+            is_icub = self.settings.face_type == "icub"
+            self.camera = self.network.open_image_output(CAMERA_PORT if is_icub else ERGOCUB_CAMERA)
             self.codes = self.network.open_message_input("/stage/codes:i")
             self.results = self.network.open_message_input("/stage/emotion:i")
-            self._connect_when_ready(f"{FACE_NAME}/out", "/stage/codes:i")
+            if is_icub:
+                self._start_emotion_interface()
+                self._connect_when_ready(f"{FACE_NAME}/out", "/stage/codes:i")
+            else:
+                self.ergocub = SimErgoCubEmotions(self.network, ERGOCUB_NAME)
             self._start_module()
             self._connect_when_ready(self.settings.port("emotion:o"), "/stage/emotion:i")
             self._wait_until(self._is_linked, "the module did not connect to the camera and face")
@@ -60,7 +67,10 @@ class Stage(ABC):
     def close(self) -> None: ...
 
     @abstractmethod
-    def _start_network_and_face(self) -> None: ...
+    def _start_network(self) -> None: ...
+
+    @abstractmethod
+    def _start_emotion_interface(self) -> None: ...
 
     @abstractmethod
     def _start_module(self) -> None: ...

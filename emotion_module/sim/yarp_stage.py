@@ -44,10 +44,13 @@ class YarpStage(Stage):
         if self.face:
             self.face.kill()
             self.face.wait()
+        if hasattr(self, "network"):
             self.network.close()
 
-    def _start_network_and_face(self) -> None:
+    def _start_network(self) -> None:
         self.network = YarpNetwork()
+
+    def _start_emotion_interface(self) -> None:
         self.face = start_emotion_interface(self._private)
 
     def _start_module(self) -> None:

@@ -1,6 +1,7 @@
 """`analyze`, `demo` on simulated ports, and the Python interface."""
 
 import csv
+import os
 import resource
 import signal
 import subprocess
@@ -235,3 +236,27 @@ def test_results_go_to_report_and_not_back_to_analyze(cli, photo, video, tmp_pat
 def test_every_signing_clip_starts_at_zero(data):
     starts = [next(open_source(path).frames)[1] for path in (data / "room").glob("*.m*")]
     assert len(starts) >= 10 and set(starts) == {0}
+
+
+def test_standard_output_that_is_closed_or_has_no_reader(photo, tmp_path):
+    (tmp_path / "labels.csv").write_text(f"file,label\n{photo},happy\n")
+    program = [sys.executable, "-u", "-m", "emotion_module"]
+    closed = subprocess.run(
+        [*program, "analyze", photo],
+        preexec_fn=lambda: os.close(1),
+        stderr=subprocess.PIPE,
+        text=True,
+    )
+    assert closed.returncode == 1 and len(closed.stderr.splitlines()) == 1
+    reader, writer = os.pipe()
+    os.close(reader)
+    subprocess.run([*program, "evaluate", ".", "--output", "r.json"], stdout=writer)
+    os.close(writer)
+    assert "cold_start" in (tmp_path / "r.json").read_text()
+
+
+def test_evaluate_redraws_its_plot_in_the_dataset_but_never_over_a_sample(cli, photo, tmp_path):
+    (tmp_path / "labels.csv").write_text(f"file,label\n{photo},happy\n")
+    (tmp_path / "plot.png").write_text("earlier")
+    assert cli("evaluate", ".", "--plot", "plot.png")[0] == 0 and open_source("plot.png").is_still
+    assert "also an input" in cli("evaluate", ".", "--plot", photo)[2]

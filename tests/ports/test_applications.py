@@ -15,7 +15,9 @@ from emotion_module.cli.options import Parser, settings_from
 from emotion_module.config.settings import FIELDS, Settings
 from emotion_module.display.led_codes import CLASSIC, LedState
 from emotion_module.display.robot_face import draw_robot_face
+from emotion_module.robot.peers import peer_names
 from emotion_module.sim.harness import Harness
+from emotion_module.sim.network import SimNetwork
 from emotion_module.sim.private_yarp import find_program
 
 APPLICATIONS = sorted((ROOT / "app" / "scripts").glob("*.xml"))
@@ -49,6 +51,7 @@ def test_an_application_uses_real_flags_and_ports(path, module_ports):
     for module in application.iter("module"):
         words = shlex.split(module.findtext("parameters"))
         if module.findtext("name") != "emotion-module":
+            assert "gazebo" not in path.stem or module.findtext("environment") == "YARP_CLOCK="
             name = words[words.index("--name") + 1]
             ports |= (
                 {name} if module.findtext("name") == "yarpview" else {f"{name}/in", f"{name}/out"}
@@ -60,11 +63,10 @@ def test_an_application_uses_real_flags_and_ports(path, module_ports):
         else:
             ports |= {parse(camera, words[1:]).name}
     routes = {(c.findtext("from"), c.findtext("to")) for c in application.iter("connection")}
-    own = {
-        (settings.peer("camera"), settings.port("image:i")),
-        (settings.port("face:o"), settings.peer("face")),
-    }
-    assert own <= routes and {end for route in routes - own for end in route} <= ports
+    cameras, faces = (peer_names(SimNetwork(), settings, key) for key in ("camera", "face"))
+    own = {(camera, settings.port("image:i")) for camera in cameras}
+    own |= {(settings.port("face:o"), face) for face in faces}
+    assert len(own & routes) == 2 and {end for route in routes - own for end in route} <= ports
     assert "gaze" not in str(routes)
 
 

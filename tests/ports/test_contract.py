@@ -118,7 +118,9 @@ def test_the_robot_answers_with_mouth_and_brows_only(scene, woman):
 def test_eyelids_are_an_option(scene, woman):
     assert scene.call("set", "eyelids", "true") == [OK]
     scene.until(lambda: scene.shows("hap") and "S70" in scene.codes, woman["smiling"])
+    scene.until(lambda: scene.shows("neu") and "S38" in scene.codes, woman["sad"] * 0)
     scene.call("set", "eyelids", "false")
+    scene.stage.wait(1.5)  # the greeting
 
 
 def test_results_come_under_the_frames_own_envelope(scene, woman):

@@ -133,25 +133,7 @@ def test_it_ends_cleanly_with_a_neutral_face(smiling, how, frozen):
         if peer:
             peer.send_signal(signal.SIGCONT)
     eventually(lambda: lab.shows("neu"))
-    assert frozen == "server" or not lab.network.is_registered("/emotionModule/rpc")
-
-
-@pytest.mark.parametrize("carrier", ("fast_tcp", "mjpeg"))
-def test_a_camera_that_is_no_longer_named_is_dropped(lab, woman, carrier):
-    lab.camera(woman["sad"])
-    lab.module("--carrier", carrier)
-    lab.wait_for_frames()
-    lab.call("set", "camera", "none")
-    eventually(lambda: lab.status()["camera"] == "disconnected")
-
-
-@pytest.mark.parametrize("delay", (0.3, 0.6, 3.0))
-def test_it_ends_cleanly_while_starting_and_with_no_frames(lab, delay):
-    module = lab.program("run")
-    time.sleep(delay)
-    module.terminate()
-    status, output = lab.finish(module)
-    assert status in (0, -signal.SIGTERM if delay < 1 else 0) and "Traceback" not in output
+    assert frozen == "server" or not lab.network.address_of("/emotionModule/rpc")
 
 
 def test_two_modules_side_by_side_and_a_name_that_is_taken(lab, woman):

@@ -7,8 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from timelines import Robot, face
 
+from emotion_module.config.ini import read_ini
 from emotion_module.config.mappings import read_mapping
 from emotion_module.config.resolver import CONF, MODELS, resolve
+from emotion_module.core.table import read_table
 from emotion_module.errors import UserError
 from emotion_module.training.common.recipe import Recipe, read_recipe
 
@@ -101,3 +103,50 @@ def test_without_a_search_nothing_outside_the_folders_is_reached(tmp_path):
     for name in (secret, "../secret.yaml", "link", "*"):
         with pytest.raises(UserError):
             resolve("mapping", name, [inside], search=None)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "positive: 2027-13-45",
+        "2027-01-02: hap",
+        "positive: " + "[" * 5000,
+        "positive: " + "[" * 300 + "]" * 300,
+        "positive: !!timestamp x",
+        "? [a]\n: hap",
+        "a0: &a0 [x]\n"
+        + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(60))
+        + "version: *a60",
+    ],
+    ids=range(7),
+)
+def test_odd_yaml_gives_one_line(tmp_path, text):
+    (tmp_path / "odd.yaml").write_text(text)
+    with pytest.raises(UserError, match=r"odd\.yaml"):
+        read_mapping(tmp_path / "odd.yaml")
+
+
+def test_an_ini_file_includes_others_and_expands_variables(tmp_path, monkeypatch):
+    monkeypatch.setenv("OUR_ROBOT", "icubSim")
+    (tmp_path / "lab wide.ini").write_text("linger 2\nmemory 5\nrobot ${OUR_ROBOT}\n")
+    path = tmp_path / "mine.ini"
+    path.write_text('[include "lab wide.ini"]\nlinger 1\nname /${robot}/$OUR_ROBOT\nfolder a$b\n')
+    assert read_ini(path) == {
+        **{"linger": "1", "memory": "5", "robot": "icubSim"},
+        **{"name": "/icubSim/icubSim", "folder": "a$b"},
+    }
+    for text, cause in (
+        ("[include mine.ini]", "includes itself"),
+        ("[include group gone.ini]", "cannot read"),
+        ("robot ${NO_SUCH_VARIABLE}", "NO_SUCH_VARIABLE is not set"),
+    ):
+        path.write_text(text)
+        with pytest.raises(UserError, match=cause):
+            read_ini(path)
+
+
+def test_a_huge_table_is_refused_before_it_is_read(tmp_path):
+    with (tmp_path / "labels.csv").open("wb") as file:
+        file.truncate(239 * 2**20)
+    with pytest.raises(UserError, match="limit of 32 MB"):
+        read_table(tmp_path / "labels.csv", ("file",))

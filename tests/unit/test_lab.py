@@ -1,15 +1,20 @@
+import itertools
+import threading
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from emotion_module.core.threads import keep_doing
+from emotion_module.datasets.folder import read_folder
 from emotion_module.display.led_codes import CLASSIC, LedState
 from emotion_module.display.robot_face import draw_robot_face
 from emotion_module.errors import UserError
 from emotion_module.lab.experiment import judge, planned_valences
+from emotion_module.lab.recorder import Recorder, check_subject
 from emotion_module.lab.trial_log import Trial, append_trial, read_trials, summarise
-from emotion_module.results import Face
-from emotion_module.robot.gaze import MAX_STEP, PERIOD, GazeTargets
+from emotion_module.robot.gaze import MAX_STEP, PERIOD, GazeTargets, Lens, Seen, lens_in
 
 
 def lit(codes, head="classic"):
@@ -36,8 +41,8 @@ def test_any_codes_can_be_drawn(codes, head):
 def test_gaze_targets_are_few_near_each_other_and_in_the_image(corners):
     gaze, sent = GazeTargets(), []
     for step, corner in enumerate(corners):
-        face = Face({}, id=1, box=(*corner, 40, 40), label="neutral")
-        if target := gaze.next(face, (240, 320), "left", step / 15):
+        seen = Seen((*corner, 40, 40), (240, 320), "left")
+        if target := gaze.next(seen, Lens(320, 240, 240), step / 15):
             sent.append((step / 15, *target[1:]))
     steps = np.diff([(-1, 160, 120, 1), *sent], axis=0)
     assert (steps[:, 0] >= PERIOD - 1e-9).all() and (
@@ -78,3 +83,37 @@ def test_the_log_keeps_text_as_text_and_checks_its_version(tmp_path):
     path.write_text(path.read_text().replace(",1\n", ",2\n"))
     with pytest.raises(UserError, match="format version 2"):
         read_trials(path)
+
+
+def test_the_log_knows_a_person_by_any_spelling_and_an_emotion_by_its_valence(tmp_path):
+    rows = ["Zoé,1,happy,positive", "zoe\u0301,2,negative,Sad", "ZOÉ,3,neutral,no face"]
+    text = "subject,trial,asked,answered,reaction_s,version\n" + ",,1\n".join(rows) + ",,1\n"
+    (tmp_path / "log.csv").write_text(text, "utf-8")
+    trials = read_trials(tmp_path / "log.csv")
+    assert {trial.subject for trial in trials} == {"Zoé"} == {check_subject("Zoe\u0301")}
+    assert [trial.asked == trial.answered for trial in trials] == [True, True, False]
+
+
+def test_depth_and_pixels_are_the_readers():
+    seen = Seen((280, 200, 80, 80), (480, 640), "left")
+    gaze = GazeTargets()
+    *_, (_, u, v, z) = (gaze.next(seen, Lens(320, 240, 343), step / 4) for step in range(20))
+    assert (u, v, z) == pytest.approx((160, 120, 343 * 0.16 / 40), abs=0.01)
+
+
+@given(st.recursive(st.none() | st.floats() | st.text(max_size=3), st.lists, max_leaves=20))
+def test_no_other_reply_gives_a_lens(reply):
+    assert lens_in(["ack", reply], "left") is None
+
+
+def test_a_task_outlives_its_exception(caplog):
+    rounds, done = itertools.count(), threading.Event()
+    keep_doing(lambda: done.set() if next(rounds) == 3 else 1 / 0, done.is_set)
+    assert done.wait(30) and caplog.text.count("ZeroDivisionError") == 1
+
+
+def test_a_clip_in_which_the_camera_stalls_is_asked_for_again(woman, tmp_path, capsys):
+    times = itertools.chain((0, 0.1, 0.2, 0.3, 0.4), (5 + n / 10 for n in itertools.count()))
+    Recorder(tmp_path, "ann", 0, 2).record(((woman["sad"], t) for t in times), ["sadness"])
+    (sample,) = read_folder(tmp_path)
+    assert len(list(sample.open().frames)) >= 57 and "stalled" in capsys.readouterr().err

@@ -1,18 +1,23 @@
 """Files as cameras, phones and yarpdatadumper leave them."""
 
+import os
 import struct
+import subprocess
 
 import cv2
 import numpy as np
+import PIL.Image
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import write_image, write_video
+from support import missing, write_image, write_video
+from tiled_heic import tiled_heic
 
 from emotion_module.errors import UserError
 from emotion_module.media.images import read_image
 from emotion_module.media.sources import open_source
 from emotion_module.robot.pixels import decode
+from emotion_module.sim.private_yarp import find_program
 
 # Light on the left, so that a turn shows.
 PICTURE = np.repeat(np.where(np.arange(64) < 32, 255, 40).astype(np.uint8)[None], 32, axis=0)
@@ -93,7 +98,7 @@ def test_missing_dumper_frames_are_skipped_with_one_warning(tmp_path, caplog):
 
 def test_a_dumped_video_takes_the_logged_times(tmp_path):
     write_video(tmp_path / "video.mkv", [flat(0)] * 2)
-    (tmp_path / "data.log").write_text("0 5.0 [rgb]\n1 5.4 [rgb]\n")
+    (tmp_path / "data.log").write_text("0 5.0 frame_00000000\n1 5.4 frame_00000001\n")
     assert levels_and_times(open_source(tmp_path)) == [(0, 0), (0, 0.4)]
 
 
@@ -117,3 +122,111 @@ def test_each_bayer_order_gives_the_right_colour(order):
 
 def test_a_true_mono_picture_is_left_alone():
     assert np.array_equal(decode(PICTURE, 64, "mono"), PICTURE)
+
+
+SOUND = "-f lavfi -i sine=d={} -c:a {}"
+
+
+@pytest.fixture(scope="module")
+def ffmpeg(tmp_path_factory):
+    """Converts two seconds of a moving 320x240 pattern, or the file `source`."""
+    if not (program := find_program("ffmpeg")):
+        missing("yarp", "ffmpeg, which comes with YARP's environment, is not installed")
+    folder = tmp_path_factory.mktemp("videos")
+
+    def convert(name, options="", before="", source=None):
+        given = ["-i", source] if source else ["-f", "lavfi", "-i", "testsrc=d=2:r=25"]
+        words = [program, "-y", "-v", "error", *before.split(), *given, *options.split()]
+        subprocess.run([*words, folder / name], check=True)
+        return folder / name
+
+    return convert
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "width"),
+    [
+        ("camcorder.MTS", "-flags +ilme+ildct", 320),
+        ("disc.mpg", "-c:v mpeg2video -flags +ilme+ildct -q:v 2", 320),
+        ("tape.dv", "-vf scale=720:576,setfield=bff -aspect 4:3 -pix_fmt yuv420p", 768),
+        ("squeezed.mp4", "-vf scale=160:240,setsar=2", 320),
+        ("long sound.mkv", SOUND.format(5, "flac"), 320),
+        ("long sound.mp4", SOUND.format(5, "aac"), 320),
+        ("long sound.avi", SOUND.format(5, "pcm_s16le") + " -q:v 2", 320),
+        ("long sound.flv", SOUND.format(5, "aac") + " -q:v 2", 320),
+        ("animation.gif", "", 320),
+        (os.fsdecode(b"caf\xe9 %03d.mp4"), "", 320),
+    ],
+    ids=ascii,
+)
+def test_videos_as_cameras_and_editors_write_them(ffmpeg, name, options, width):
+    plain = next(open_source(ffmpeg("plain.mkv", "-c:v ffv1")).frames)[0]
+    frames, times = zip(*open_source(ffmpeg(name, options)).frames, strict=True)
+    assert times == pytest.approx(np.arange(50) / 25, abs=0.002)
+    assert frames[0].shape == (width * 3 // 4, width, 3)
+    assert cv2.absdiff(cv2.resize(frames[0], (320, 240)), plain).mean() < 12
+
+
+@pytest.mark.parametrize("suffix", ("mp4", "mov", "mkv"))
+def test_a_trimmed_video_is_whole(ffmpeg, suffix):
+    whole = ffmpeg("whole.mp4", SOUND.format(2, "aac") + " -g 40")
+    trimmed = ffmpeg(f"trimmed.{suffix}", "-c copy", "-ss 1", whole)
+    assert len(list(open_source(trimmed).frames)) == (50 if suffix == "mkv" else 25)
+
+
+@pytest.mark.parametrize("name", ("a.mp4", "a.mkv", "a.avi"))
+@pytest.mark.parametrize("kept", (0.4, 0.75))
+def test_a_cut_video_with_sound_gives_its_frames_and_an_error(ffmpeg, name, kept):
+    path = ffmpeg(name, SOUND.format(2, "aac") + " -g 1" + " -movflags faststart" * ("4" in name))
+    path.write_bytes(path.read_bytes()[: int(kept * path.stat().st_size)])
+    frames = open_source(path).frames
+    assert next(frames)[1] == 0
+    with pytest.raises(UserError, match="cut short"):
+        list(frames)
+
+
+def test_a_video_is_written_under_a_latin_1_name(tmp_path):
+    path = write_video(tmp_path / os.fsdecode(b"caf\xe9.avi"), [flat(80)] * 2)
+    assert [round(frame.mean(), -1) for frame, _ in open_source(path).frames] == [80, 80]
+
+
+@pytest.mark.parametrize("name", ("phone.HEIC", "saved.jfif", "no suffix"))
+def test_photographs_as_phones_and_browsers_save_them(tmp_path, name):
+    picture, exif = PIL.Image.fromarray(cv2.resize(RGB, (512, 256))), PIL.Image.Exif()
+    exif[0x112] = 6
+    picture.save(tmp_path / name, "JPEG", exif=exif)
+    if "HEIC" in name:
+        (tmp_path / name).write_bytes(tiled_heic(np.hsplit(np.array(picture), 2)))
+    for source in (tmp_path / name, tmp_path)[: 1 + ("." in name)]:
+        ((image, _),) = open_source(source).frames
+        assert image.shape == (512, 256, 3) and image[0].mean() > 200 > image[-1].mean()
+
+
+def test_files_that_a_folder_skips_are_named(tmp_path, caplog):
+    write_image(tmp_path / "1.png", flat(1))
+    (tmp_path / "2.DNG").touch()
+    assert open_source(tmp_path).count == 1 and "skipping its .dng files" in caplog.text
+
+
+@pytest.mark.parametrize("suffix", ("png", "ppm", "tiff"))
+def test_twelve_bits_of_colour_in_sixteen(tmp_path, suffix):
+    cv2.imwrite(str(tmp_path / f"deep.{suffix}"), RGB * np.uint16(16) * np.uint16((0, 0, 1)))
+    assert read_image(tmp_path / f"deep.{suffix}")[0, 0].tolist() == [255, 0, 0]
+
+
+@pytest.mark.parametrize(("name", "side"), [("a.gif", 16000), ("a.gif", 12000), ("a.pgm", 12000)])
+def test_a_huge_picture_is_refused_by_its_header(tmp_path, name, side):
+    size = struct.pack("<HH", side, side)
+    frame = b",\0\0\0\0" + size + b"\0\2\2D\1\0"
+    gif = b"GIF89a" + size + b"\x80\0\0" + bytes(6) + frame * 2 + b";"
+    (tmp_path / name).write_bytes(gif if "gif" in name else b"P5 %d %d 255 " % (side, side))
+    with pytest.raises(UserError, match="10,000 px"):
+        list(open_source(tmp_path / name).frames)
+
+
+@pytest.mark.parametrize("rows", (1, 3))
+def test_a_dumped_video_that_disagrees_with_its_log(tmp_path, rows):
+    write_video(tmp_path / "video.mkv", [flat(0)] * 2)
+    (tmp_path / "data.log").write_text("".join(f"{n} 5.{n} frame_{n:08d}\n" for n in range(rows)))
+    with pytest.raises(UserError, match=f"2 frames and its data.log lists {rows}"):
+        list(open_source(tmp_path).frames)

@@ -24,7 +24,10 @@ def test_the_shipped_ini_holds_the_defaults():
 
 def test_port_names_are_filled_in():
     settings = Settings().changed({"robot": "icubSim", "eye": "RIGHT", "name": "m", "face": "none"})
-    assert (settings.peer("camera"), settings.peer("face")) == ("/icubSim/cam/right", None)
+    assert tuple(map(settings.filled, (settings.camera, settings.face))) == (
+        "/icubSim/cam/right",
+        None,
+    )
     assert settings.port("rpc") == "/m/rpc"
 
 

@@ -1,64 +1,97 @@
-"""Keeps the robot's face showing the wanted expression."""
+"""iCub's LEDs and eyelids, through icub-main's emotionInterface."""
 
-import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
+from emotion_module.errors import UserError
 from emotion_module.labels import NEUTRAL_FACE
-from emotion_module.robot.ports import CommandOutput, Stamp
+from emotion_module.robot.ports import OK, CommandOutput, MessageInput, Network, Stamp
 
-# A command can be lost, and emotionInterface smiles by itself when its board connects.
-RESEND_SECONDS = 1.5
 PARTS = ("leb", "reb", "mou")
+# Both stock files open the lids for this expression. The RFE file shuts them for neu, sad and sur.
+OPEN_LIDS, CLASSIC_OPEN_LIDS, CLASSIC_NEUTRAL_MOUTH, SMILES = "hap", "S70", "M08", ("M0B", "M01")
+CODE_SECONDS, GREETING_SECONDS = 1.0, 1.3
+START = "'emotionInterface --name {} --context faceExpressions --from {}'"
 
-Wish = tuple[str, bool, Stamp | None]
+
+class IcubFace:
+    program = "emotionInterface"
+    port = "/{robot}/face/emotions/in"
+    cameras: tuple[str, ...] = ("/{robot}/cam/{eye}", "/{robot}/cam/{eye}/rgbImage:o")
+    # With no acknowledgements to wait for, a frozen face finds every command when it thaws.
+    carrier = "fast_tcp"
+    # A command can be lost, and emotionInterface smiles by itself when its board connects.
+    repeat_seconds = 1.5
+
+    def __init__(self) -> None:
+        self._is_classic = False  # only such a head's lids are known never to shut
+
+    def send(
+        self, port: CommandOutput, expression: str, eyelids: bool, stamp: Stamp | None
+    ) -> bool:
+        for part in PARTS:
+            port.write(["set", part, expression], stamp)
+        if eyelids:
+            port.write(["set", "eli", expression if self._is_classic else OPEN_LIDS], stamp)
+        return True
+
+    def meet(self, network: Network, port: str, own_prefix: str) -> None:
+        with _listening(network, port, own_prefix) as codes:
+            network.call(port, ["set", "eli", OPEN_LIDS])
+            self._is_classic = _next_code(codes, "S", CODE_SECONDS) == CLASSIC_OPEN_LIDS
+
+    def check(self, network: Network, port: str, own_prefix: str) -> str:
+        name = port.removesuffix("/in")
+        start = START.format(name, "emotions.ini") + " (emotions_rfe.ini on newer heads)"
+        # 'set all' answers [ok] even with no expressions loaded; a single part does not.
+        reply = network.call(port, ["set", "mou", NEUTRAL_FACE])
+        if reply is None:
+            raise UserError(f"{port} does not answer; run {start}, or name its port with --face")
+        if reply[:1] != [OK] and name == port:
+            raise UserError(f"{port} is not emotionInterface's port, whose name ends in /in")
+        if reply != [OK]:
+            raise UserError(
+                f"{port} has not loaded its expressions; put icub-main's share/iCub in "
+                f"YARP_DATA_DIRS and restart it with {start}"
+            )
+        head = name.removesuffix("/emotions")
+        # Only an RFE head has a motor board for its lids.
+        has_board = any(network.exists(f"{head}/{end}") for end in ("rpc:i", "state:o"))
+        if has_board and _sends_classic_codes(network, port, own_prefix):
+            raise UserError(
+                f"{head} is an RFE head, whose mouth ignores the classic emotions.ini; restart "
+                f"emotionInterface with {START.format(name, 'emotions_rfe.ini')}"
+            )
+        if network.peers_of(f"{name}/out", "out") == []:
+            raise UserError(
+                f"{name}/out goes nowhere, so no LED changes; run 'yarp connect {name}/out "
+                f"{head}/raw/in', or connect it to 'emotion-module face'"
+            )
+        return f"{port} has loaded its expressions, and its codes are read"
 
 
-class FaceClient:
-    """`show` never waits. `flush` does the sending, and may wait on a slow face."""
+@contextmanager
+def _listening(network: Network, port: str, own_prefix: str) -> Iterator[MessageInput]:
+    """To the raw codes. emotionInterface greets any new reader with a smile."""
+    source, own = f"{port.removesuffix('/in')}/out", f"{own_prefix}/codes:i"
+    with closing(network.open_message_input(own)) as codes:
+        network.connect(source, own, "fast_tcp")
+        yield codes
+        network.disconnect(source, own)
 
-    def __init__(self, port: CommandOutput) -> None:
-        self._port = port
-        self._wanted: Wish = (NEUTRAL_FACE, False, None)
-        self._latest: Stamp | None = None
-        self._sent: tuple[Wish, int] | None = None
-        self._last_wish: Wish = self._wanted
-        self._sent_at = 0.0
-        self._sending = threading.Lock()
-        self.changed = threading.Event()
 
-    @property
-    def connections(self) -> int:
-        return self._port.connections
+def _next_code(codes: MessageInput, part: str, seconds: float) -> str | None:
+    while received := codes.read(seconds):
+        if (code := str(received[0][:1] and received[0][0])).startswith(part):
+            return code
+    return None
 
-    def show(self, expression: str, eyelids: bool, stamp: Stamp | None) -> None:
-        """A change is sent under the stamp of its own frame, and a repeat under the latest."""
-        self._latest = stamp
-        if self._wanted[:2] != (expression, eyelids):
-            self._wanted = (expression, eyelids, stamp)
-            self.changed.set()
 
-    def send_again(self) -> None:
-        self._sent = None
-        self.changed.set()
-
-    @contextmanager
-    def left_neutral(self) -> Iterator[None]:
-        """For disconnecting a face: no other expression is sent until the block ends."""
-        with self._sending:
-            self._send(NEUTRAL_FACE, self._wanted[1], self._latest)
-            yield
-        self.send_again()
-
-    def flush(self, now: float) -> None:
-        with self._sending:
-            wanted = self._wanted
-            state = (wanted, self._port.connections)
-            if state != self._sent or now - self._sent_at >= RESEND_SECONDS:
-                self._sent, self._sent_at = state, now
-                self._send(*wanted[:2], self._latest if wanted is self._last_wish else wanted[2])
-                self._last_wish = wanted
-
-    def _send(self, expression: str, eyelids: bool, stamp: Stamp | None) -> None:
-        for part in ("all",) if eyelids else PARTS:
-            self._port.write(["set", part, expression], stamp)
+def _sends_classic_codes(network: Network, port: str, own_prefix: str) -> bool:
+    with _listening(network, port, own_prefix) as codes:
+        greeting = _next_code(codes, "M", GREETING_SECONDS)
+        _next_code(codes, "S", CODE_SECONDS if greeting in SMILES else 0)
+        for part in PARTS:
+            network.call(port, ["set", part, NEUTRAL_FACE])
+        heard = greeting, _next_code(codes, "M", CODE_SECONDS)
+    return SMILES[0] in heard or CLASSIC_NEUTRAL_MOUTH in heard

@@ -2,6 +2,7 @@
 
 import importlib
 import importlib.util
+import os
 
 from emotion_module.errors import UserError
 
@@ -12,6 +13,8 @@ HOW_TO_GET_YARP = (
 
 
 def has_yarp() -> bool:
+    # On a simulator's clock, YARP waits for as long as that is paused. Frames bring their own time.
+    os.environ.pop("YARP_CLOCK", None)
     return bool(importlib.util.find_spec("yarp")) and hasattr(
         importlib.import_module("yarp"), "RFModule"
     )

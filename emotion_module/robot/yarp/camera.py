@@ -18,6 +18,7 @@ from emotion_module.robot.ports import Frame
 from emotion_module.robot.yarp.data import envelope_of, from_bottle, rows_of, sender_of, vocab_text
 
 MAX_MESSAGE_BYTES = 400 * 2**20
+UNKNOWN_SIZE = 2**63  # and above, which is what unix_stream reports
 
 log = logging.getLogger(__name__)
 
@@ -87,6 +88,7 @@ class YarpImageInput(NewestFrame):
 
     def _read_image(self, connection: Any, image: Any) -> bool:
         size = connection.getSize()
+        size = size if size < UNKNOWN_SIZE else 0
         if size and size == self._trusted_size:
             return image.read(connection)
         bottle = yarp.Bottle()

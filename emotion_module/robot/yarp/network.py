@@ -1,11 +1,12 @@
 """The network protocol on real YARP. Every call to a peer but the name server has a deadline."""
 
+import os
 import random
 import re
 import socket
 import time
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import islice
 from typing import Any, Protocol, TypeVar
@@ -13,13 +14,13 @@ from typing import Any, Protocol, TypeVar
 import yarp
 
 from emotion_module.config.settings import PORT
+from emotion_module.core.threads import finish_within
 from emotion_module.errors import UserError
-from emotion_module.robot.ports import Message, Responder, Vocab
+from emotion_module.robot.ports import Address, Message, Responder, Vocab
+from emotion_module.robot.yarp.admin import ASKER, ask, is_listening, name_at, style
 from emotion_module.robot.yarp.camera import YarpImageInput
-from emotion_module.robot.yarp.data import from_bottle, to_bottle
 from emotion_module.robot.yarp.events import YarpEventOutput
 from emotion_module.robot.yarp.ports import (
-    PEER_TIMEOUT,
     YarpCommandOutput,
     YarpImageOutput,
     YarpMessageInput,
@@ -27,7 +28,7 @@ from emotion_module.robot.yarp.ports import (
     YarpServer,
 )
 
-CALL_TIMEOUT = 5.0
+CALL_TIMEOUT, LEAVE_SECONDS = 5.0, 0.6
 # The top of YARP's usual range. A restarted name server counts from the bottom again, and would
 # give a new camera a number that one of our ports still holds.
 SOCKET_NUMBERS = range(19_000, 20_000)
@@ -40,12 +41,6 @@ class _Wrapper(Protocol):
 WrapperT = TypeVar("WrapperT", bound=_Wrapper)
 
 
-def _style(carrier: str = "", timeout: float = PEER_TIMEOUT, admin: bool = False) -> Any:
-    style = yarp.ContactStyle()
-    style.carrier, style.timeout, style.quiet, style.admin = carrier, timeout, True, admin
-    return style
-
-
 def _free_numbers() -> Iterator[int]:
     for number in random.sample(SOCKET_NUMBERS, len(SOCKET_NUMBERS)):
         with suppress(OSError):
@@ -53,17 +48,11 @@ def _free_numbers() -> Iterator[int]:
             yield number
 
 
-def _ask(name: str, command: Message, style: Any) -> Message:
-    contact, reply = yarp.Network.queryName(name), yarp.Bottle()
-    answered = contact.isValid() and yarp.Network.write(contact, to_bottle(command), reply, style)
-    return from_bottle(reply) if answered else []
-
-
 def find_name_server() -> str:
     yarp.Network.init()
     server = yarp.Network.getNameServerName()
     # checkNetwork() is true even when no name server is configured.
-    if not yarp.Network.exists(server, _style()):
+    if not yarp.Network.exists(server, style()):
         raise UserError(
             f"no YARP name server answers as {server}; start 'yarpserver', or point to a "
             "running one with 'yarp conf HOST PORT'"
@@ -75,6 +64,7 @@ class YarpNetwork:
     def __init__(self) -> None:
         find_name_server()
         self._opened: dict[str, _Wrapper] = {}
+        self._full_names: dict[str, str] = {}  # of our own ports
         self._is_leaving = False
 
     def now(self) -> float:
@@ -101,26 +91,31 @@ class YarpNetwork:
     def serve(self, name: str, respond: Responder) -> YarpServer:
         return self.open(YarpServer(respond), name)
 
+    def full_name(self, name: str) -> str:
+        """As Port.open would change it."""
+        name = os.getenv("YARP_RENAME" + re.sub("[^A-Za-z0-9]", "_", name)) or name
+        return os.getenv("YARP_PORT_PREFIX", "") + name
+
     def open(self, wrapper: WrapperT, name: str) -> WrapperT:
-        if not re.fullmatch(PORT, name):
-            raise UserError(f"{name!r} is not a port name, which starts with / and has no spaces")
-        if self.exists(name):
-            raise UserError(f"cannot open {name}: another program has it; use another --name")
-        yarp.Network.unregisterName(name)
-        # The name server fills in the host.
-        contacts = (
-            yarp.Network.registerContact(yarp.Contact(name, "tcp", "", number))
-            for number in _free_numbers()
-        )
-        if not any(
-            contact.isValid() and wrapper.port.open(contact) for contact in islice(contacts, 3)
-        ):
-            raise UserError(f"cannot open {name}: the name server refused it")
-        self._opened[name] = wrapper
-        return wrapper
+        full_name = self.full_name(name)
+        if not re.fullmatch(PORT, full_name):
+            raise UserError(
+                f"{full_name!r} is not a port name, which starts with / and has no spaces"
+            )
+        if self.is_taken(full_name):
+            raise UserError(f"cannot open {full_name}: another program has it; use another --name")
+        yarp.Network.unregisterName(full_name)
+        for number in islice(_free_numbers(), 3):
+            # The name server fills in the host.
+            contact = yarp.Network.registerContact(yarp.Contact(full_name, "tcp", "", number))
+            contact.setName(name)
+            if contact.isValid() and wrapper.port.open(contact):
+                self._opened[full_name], self._full_names[name] = wrapper, full_name
+                return wrapper
+        raise UserError(f"cannot open {full_name}: the name server refused it")
 
     def close(self) -> None:
-        """Closes what is still open; a port that outlives the interpreter crashes it."""
+        """Closes what is still open, and may wait on a frozen peer for ever."""
         while self._opened:
             name, wrapper = self._opened.popitem()
             wrapper.port.close()
@@ -133,51 +128,82 @@ class YarpNetwork:
             if isinstance(wrapper, YarpEventOutput):
                 wrapper.drain()
 
-    def farewells(self) -> list[Callable[[], object]]:
-        """Jobs that take this process off the network, each fit to be abandoned on its thread.
+    def leave(self) -> None:
+        """Takes this process off the network in bounded time. It must then end without closing.
 
         Closing a buffered port can wait for a frozen peer while it holds Python's lock, so those
         only give up their names.
         """
         self._is_leaving = True
         plain = [w.port for w in self._opened.values() if isinstance(w.port, yarp.Port)]
-        return [port.close for port in plain] + [
-            partial(yarp.Network.unregisterName, name) for name in self._opened
-        ]
+        names = [partial(self._give_up, name, w.port.where()) for name, w in self._opened.items()]
+        finish_within(LEAVE_SECONDS, [*(port.close for port in plain), *names])
+        _LEFT.append(self)
+
+    def _give_up(self, name: str, own: Any) -> None:
+        """Unless another program has taken the name since."""
+        if not own.isValid() or self.address_of(name) == (own.getHost(), own.getPort()):
+            yarp.Network.unregisterName(name)
 
     def exists(self, name: str) -> bool:
-        """Asks the port itself: a dead program's address may have passed to another port."""
-        question = [Vocab("prop"), Vocab("get"), name]
-        return any(
-            item[:1] == ["process"]
-            for item in _ask(name, question, _style("tcp", admin=True))
-            if isinstance(item, list)
+        return name_at(self._contact(name)) == self._known_as(name)
+
+    def is_taken(self, name: str) -> bool:
+        contact = self._contact(name)
+        found = name_at(contact)
+        return (
+            found == self._known_as(name) if found else contact.isValid() and is_listening(contact)
         )
 
+    def address_of(self, name: str) -> Address | None:
+        contact = self._contact(name)
+        return (contact.getHost(), contact.getPort()) if contact.isValid() else None
+
+    def peers_of(self, name: str, direction: str) -> list[str] | None:
+        names = ask(self._contact(name), [Vocab("list"), Vocab(direction)])
+        return None if names is None else [str(peer) for peer in names if peer != ASKER]
+
     def call(self, name: str, command: Message) -> Message | None:
-        return _ask(name, command, _style("tcp", CALL_TIMEOUT)) or None
+        return ask(self._contact(name), command, style("tcp", CALL_TIMEOUT)) or None
 
     def connect(self, source: str, target: str, carrier: str = "tcp") -> bool:
+        ends = self._known_as(source), self._known_as(target)
         # Asking first keeps YARP from logging an error for every try at an absent port.
-        both_there = self.exists(source) and self.exists(target)
-        return both_there and yarp.Network.connect(source, target, _style(carrier))
+        return all(map(self.exists, ends)) and yarp.Network.connect(*ends, style(carrier))
 
     def is_connected(self, source: str, target: str, carrier: str = "tcp") -> bool:
-        return self.exists(source) and yarp.Network.isConnected(source, target, _style(carrier))
+        ends = self._known_as(source), self._known_as(target)
+        return self.exists(source) and yarp.Network.isConnected(*ends, style(carrier))
 
     def disconnect(self, source: str, target: str) -> None:
-        yarp.Network.disconnect(source, target, _style())
-        # An mjpeg connection is pulled by its reader, and only that end can drop it.
-        _ask(target, [Vocab("del"), source], _style("tcp", admin=True))
-
-    def is_registered(self, name: str) -> bool:
-        return yarp.Network.queryName(name).isValid()
+        # Each end is told: one may be frozen, and only its reader can drop an mjpeg connection.
+        for end, other in ((source, target), (target, source)):
+            ask(self._contact(end), [Vocab("del"), self._known_as(other)])
 
     def stay_registered(self) -> None:
-        if all(map(self.is_registered, list(self._opened)[:1])):
+        if all(map(self.address_of, list(self._opened)[:1])):
             return
         # The first port goes last, as it stands for them all in the check above.
         for wrapper in reversed(list(self._opened.values())):
             # A name that is missing because it was just given up must not come back.
             if (contact := wrapper.port.where()).isValid() and not self._is_leaving:
                 yarp.Network.registerContact(contact)
+
+    def _known_as(self, name: str) -> str:
+        return self._full_names.get(name, name)
+
+    def _contact(self, name: str) -> Any:
+        return yarp.Network.queryName(self._known_as(name))
+
+
+_LEFT: list[YarpNetwork] = []  # a port that is collected closes itself, and may wait
+
+
+@contextmanager
+def on_yarp() -> Iterator[YarpNetwork]:
+    """For a program that ends with the block."""
+    network = YarpNetwork()
+    try:
+        yield network
+    finally:
+        network.leave()

@@ -76,10 +76,15 @@ class YarpCommandOutput(_Output):
         set_envelope(self.port, stamp)
         self.port.write(to_bottle(message))
 
+    def ask(self, message: Message, stamp: Stamp | None = None) -> bool:
+        set_envelope(self.port, stamp)
+        return self.port.write(to_bottle(message), yarp.Bottle())
+
 
 def _answer(respond: Responder, command: Any, sender: str) -> Any:
     try:
-        reply = respond(from_bottle(command))
+        if (reply := respond(from_bottle(command))) is None:
+            return None
         return to_bottle(for_people(reply) if sender == YARP_RPC else reply)
     except Exception as error:  # one that reached YARP would abort the process
         log.exception("a command failed")
@@ -96,7 +101,7 @@ class _BottleReader(yarp.PortReader):
         if not command.read(connection):
             return False
         reply = _answer(self._respond, command, sender_of(connection))
-        if (writer := connection.getWriter()) is not None:
+        if reply is not None and (writer := connection.getWriter()) is not None:
             reply.write(writer)
         return True
 

@@ -4,70 +4,52 @@ import logging
 import signal
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import yarp
 
 from emotion_module.core.signals import stop_signals
+from emotion_module.core.threads import finish_within, keep_doing
 from emotion_module.errors import UserError
 from emotion_module.pipeline import Pipeline
 from emotion_module.robot.commands import Commands
 from emotion_module.robot.module import EmotionModule
-from emotion_module.robot.yarp.network import YarpNetwork
+from emotion_module.robot.yarp.network import on_yarp
 
 FRAME_WAIT = 0.25
-CHORE_SECONDS = 1.0
 FACE_POLL_SECONDS = 0.5
-# With a frozen peer these never finish, and the process must end within two seconds.
-FAREWELL_SECONDS, CLOSE_SECONDS = 0.5, 0.6
+FAREWELL_SECONDS = 0.5  # with a frozen peer it never finishes, and the process must end in time
 
 log = logging.getLogger(__name__)
-
-
-def _in_background(work: Callable[[], object]) -> threading.Thread:
-    thread = threading.Thread(target=work, daemon=True)
-    thread.start()
-    return thread
-
-
-def _finish_within(seconds: float, work: Sequence[Callable[[], object]]) -> None:
-    deadline = time.monotonic() + seconds
-    for thread in [_in_background(job) for job in work]:
-        thread.join(max(deadline - time.monotonic(), 0))
 
 
 class EmotionRFModule(yarp.RFModule):
     def __init__(self, pipeline: Pipeline, folders: Sequence[Path]) -> None:
         self._signalled = False
-        handled = stop_signals()
-        signal.pthread_sigmask(signal.SIG_BLOCK, handled)
         super().__init__()
         # The base class has just installed handlers that enter Python from C, which can hang.
-        for number in handled:
+        for number in stop_signals():
             signal.signal(number, self._on_signal)
-        signal.pthread_sigmask(signal.SIG_UNBLOCK, handled)
+        self._signalled |= self.isStopping()
         self._pipeline, self._folders = pipeline, folders
         self._closing = threading.Event()
 
     def run(self) -> None:
         """Until `quit` or a signal. Ports may stay open behind a frozen peer, so exit at once."""
-        self._network = YarpNetwork()
-        try:
+        with on_yarp() as self._network:
             self._module = EmotionModule(self._network, self._pipeline)
-            commands = Commands(self._module, self._folders)
-            self._network.serve(self._module.settings.port("rpc"), commands.respond)
-        except BaseException:
-            self._network.close()
-            raise
-        for chore in self._module.chores:
-            _in_background(lambda chore=chore: self._repeat(chore))  # type: ignore[misc]
-        _in_background(self._drive_face)
-        log.info("ready; commands go to %s", self._module.settings.port("rpc"))
-        try:
-            self.runModule()
-        finally:
-            self.close()
+            rpc = self._module.settings.port("rpc")
+            self._network.serve(rpc, Commands(self._module, self._folders).respond)
+            for chore, seconds in self._module.chores:
+                keep_doing(chore, partial(self._closing.wait, seconds))
+            keep_doing(self._drive_face, self._until_the_face_is_due)
+            log.info("ready; commands go to %s", self._network.full_name(rpc))
+            try:
+                self.runModule()
+            finally:
+                self.close()
 
     def getPeriod(self) -> float:
         return 0.0  # updateModule waits for the camera instead
@@ -85,9 +67,7 @@ class EmotionRFModule(yarp.RFModule):
             self._closing.set()
             self._module.quit()
             self._module.face.send_again()
-            last = [lambda: self._module.face.flush(time.monotonic()), self._end_session]
-            _finish_within(FAREWELL_SECONDS, last)
-            _finish_within(CLOSE_SECONDS, self._network.farewells())
+            finish_within(FAREWELL_SECONDS, [self._drive_face, self._end_session])
         return True
 
     def _end_session(self) -> None:
@@ -100,14 +80,10 @@ class EmotionRFModule(yarp.RFModule):
     def _on_signal(self, *_: object) -> None:
         self._signalled = True
 
-    def _repeat(self, chore: Callable[[], None]) -> None:
-        while not self._closing.is_set():
-            chore()
-            self._closing.wait(CHORE_SECONDS)
-
     def _drive_face(self) -> None:
-        face = self._module.face
-        while not self._closing.is_set():
-            face.changed.clear()
-            face.flush(time.monotonic())
-            face.changed.wait(FACE_POLL_SECONDS)
+        self._module.face.changed.clear()
+        self._module.face.flush(time.monotonic())
+
+    def _until_the_face_is_due(self) -> bool:
+        self._module.face.changed.wait(FACE_POLL_SECONDS)
+        return self._closing.is_set()

@@ -1,0 +1,43 @@
+"""Questions to a port itself, each with a deadline."""
+
+import socket
+from contextlib import suppress
+from typing import Any
+
+import yarp
+
+from emotion_module.robot.ports import Message, Vocab
+from emotion_module.robot.yarp.data import from_bottle, to_bottle
+from emotion_module.robot.yarp.ports import PEER_TIMEOUT
+
+ASKER = "admin"  # what YARP calls whoever asks
+
+
+def style(carrier: str = "", timeout: float = PEER_TIMEOUT, admin: bool = False) -> Any:
+    style = yarp.ContactStyle()
+    style.carrier, style.timeout, style.quiet, style.admin = carrier, timeout, True, admin
+    return style
+
+
+def ask(contact: Any, command: Message, how: Any = None) -> Message | None:
+    """An administrative command, unless `how` says otherwise."""
+    reply, how = yarp.Bottle(), how or style("tcp", admin=True)
+    answered = contact.isValid() and yarp.Network.write(contact, to_bottle(command), reply, how)
+    return from_bottle(reply) if answered else None
+
+
+def name_at(contact: Any) -> str | None:
+    """What the port there calls itself, since a dead program's address may have passed on.
+
+    It describes the connection that asks. `prop get` would have it start a shell.
+    """
+    reply = ask(contact, [Vocab("list"), Vocab("in"), ASKER]) or []
+    return next((item[1] for item in reply if isinstance(item, list) and item[:1] == ["to"]), None)
+
+
+def is_listening(contact: Any) -> bool:
+    """True for a suspended program too, as the system takes connections for it."""
+    with suppress(OSError):
+        socket.create_connection((contact.getHost(), contact.getPort()), PEER_TIMEOUT).close()
+        return True
+    return False
