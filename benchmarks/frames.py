@@ -39,9 +39,8 @@ def _save(clips: Iterable[Iterable[Image]], folder: Path) -> list[Path]:
 
 
 def _programs(peers: Path | None) -> dict[str, str | Path]:
-    others = (
-        {name: peers / name / "bin" / "python" for name in ("fer", "mediapipe")} if peers else {}
-    )
+    venvs = {"FaceLandmarker": "mediapipe", "face_mesh": "mediapipe", "fer": "fer"}
+    others = {name: peers / venv / "bin" / "python" for name, venv in venvs.items() if peers}
     return {"cccnn": sys.executable, "facs": sys.executable, **others}
 
 
@@ -65,7 +64,7 @@ def headline(data: Path, peers: Path | None, folder: Path) -> None:
 
 
 def grid(data: Path, peers: Path | None, folder: Path) -> None:
-    programs = _programs(peers)
+    programs = {k: v for k, v in _programs(peers).items() if k not in ("fer", "face_mesh")}
     print(
         f"| frame | faces | {' | '.join(programs)} |  (mean ms: still / panning, and faces found)"
     )

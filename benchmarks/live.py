@@ -2,11 +2,13 @@
 
 import itertools
 import subprocess
+import sys
 import time
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import chdir, closing
 from pathlib import Path
 
+import cv2
 import numpy as np
 from camera import SimulatedCamera
 from footage import FPS, signing_clips
@@ -89,6 +91,22 @@ def _start_up(private: PrivateYarp) -> float:
     return seconds
 
 
+def against_release(data: Path, release: Path) -> None:
+    """In turn, as a virtual machine's speed drifts. `release` is a checkout of an earlier one."""
+    frames = [frame for clip in signing_clips(data) for frame in clip]
+    with closing(PrivateYarp()) as private:
+        private.start_server()
+        for name, folder in [("the release", release), ("now", Path.cwd())] * 2:
+            with chdir(folder), _Defaults(Settings(), private) as stage:
+                assert stage.module
+                Bench(stage, stage.module).feed(name, frames, FPS, len(frames) / FPS)
+
+
+class _Defaults(YarpStage):
+    def _start_module(self) -> None:
+        self.module = self._private.start(sys.executable, "-m", "emotion_module", "run")
+
+
 def ports(data: Path) -> None:
     frames = [frame for clip in signing_clips(data) for frame in clip]
     with closing(PrivateYarp()) as private:
@@ -102,6 +120,8 @@ def ports(data: Path) -> None:
             stage.call("session", "start", "P1")
             bench.feed("the same, with a session open", frames, FPS, 20)
             stage.call("session", "stop")
+            large = [cv2.resize(frame, (1920, 1080)) for frame in frames[:60]]
+            bench.feed("cccnn, 1920x1080 at 90 a second", large, 90, 10)
             bench.feed("cccnn, fed 3000 a second", frames, 3000, 3)
             print(f"dropped {dict(stage.call('status') or [])['dropped']} frames")
             waits = []

@@ -7,16 +7,18 @@ from pathlib import Path
 
 from emotion_module.robot.yarp.bindings import require_yarp
 
-PARTS = ("headline", "grid", "commands", "ports", "memory")
+PARTS = ("headline", "grid", "commands", "ports", "release", "memory")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="holds room/, london/ and ferplus/")
     parser.add_argument("--peers", type=Path, help="the folder given to set_up_peers.sh")
+    parser.add_argument("--release", type=Path, help="a checkout to compare with, on real YARP")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     arguments = parser.parse_args()
     os.environ["YARP_QUIET"] = "1"
+    os.environ["LANDMARKER"] = str(arguments.data / "mediapipe" / "face_landmarker.task")
     require_yarp()
     import frames
     import live
@@ -29,6 +31,7 @@ def main() -> None:
             "grid": lambda: frames.grid(data, peers, folder),
             "commands": lambda: offline.commands(data, folder),
             "ports": lambda: live.ports(data),
+            "release": lambda: arguments.release and live.against_release(data, arguments.release),
             "memory": lambda: offline.memory(data),
         }
         for part in arguments.only:

@@ -1,10 +1,13 @@
 """Times one program on saved frames, in that program's own environment. Prints JSON.
 
-usage: time_one.py cccnn|paper|facs|both|fer|mediapipe FACES FRAMES.npy...
-Each file is a clip at 30 frames a second, and starts from a clean state.
+usage: time_one.py cccnn|paper|facs|both|fer|face_mesh|FaceLandmarker FACES FRAMES.npy...
+Each file is a clip at 30 frames a second, and starts from a clean state. $LANDMARKER is that
+peer's model.
 """
 
+import itertools
 import json
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -42,8 +45,28 @@ def mediapipe(faces: int) -> Callable[[], CountFaces]:
     return lambda: lambda frame, _: len(mesh.process(frame).multi_face_landmarks or ())
 
 
+def landmarker(faces: int) -> Callable[[], CountFaces]:
+    import mediapipe as mp
+    from mediapipe.tasks.python import BaseOptions, vision
+
+    options = vision.FaceLandmarkerOptions(
+        BaseOptions(model_asset_path=os.environ["LANDMARKER"]),
+        vision.RunningMode.VIDEO,
+        num_faces=max(faces, 1),
+        output_face_blendshapes=True,
+    )
+    task, times = vision.FaceLandmarker.create_from_options(options), itertools.count(0, 33)
+
+    def count(frame: np.ndarray, _: float) -> int:
+        image = mp.Image(mp.ImageFormat.SRGB, frame)
+        return len(task.detect_for_video(image, next(times)).face_blendshapes)
+
+    return lambda: count
+
+
 def main(name: str, faces: str, *paths: str) -> None:
-    start = fer() if name == "fer" else mediapipe(int(faces)) if name == "mediapipe" else ours(name)
+    peers = {"fer": lambda _: fer(), "face_mesh": mediapipe, "FaceLandmarker": landmarker}
+    start = peers[name](int(faces)) if name in peers else ours(name)
     clips = [np.load(path, mmap_mode="r") for path in paths]
 
     def prepared(frame: np.ndarray) -> np.ndarray:

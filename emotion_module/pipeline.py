@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import cv2
 import numpy as np
 
-from emotion_module.behavior.decider import Decider, Decision
-from emotion_module.behavior.person import Sight
+from emotion_module.behavior.decider import Decider
+from emotion_module.behavior.person import Sight, Verdict
 from emotion_module.behavior.policy import Policy
 from emotion_module.behavior.response import Schedule
 from emotion_module.config.mappings import read_mapping
@@ -34,7 +34,7 @@ from emotion_module.vision.likeness import Likeness
 from emotion_module.vision.mouth import MouthWatcher
 from emotion_module.vision.track import Track
 from emotion_module.vision.view import View
-from emotion_module.vision.watcher import Watcher
+from emotion_module.vision.watcher import Limits, Watcher
 
 # How the file that a setting names is opened, and which each recogniser reads; the first decides.
 OPENERS: dict[str, Callable[[Path], Any]] = {
@@ -79,7 +79,7 @@ class Pipeline:
             self._decider.response.replay(self._yoke)
         self._decider.forget_everyone()
         self._watcher = Watcher(self._finder, self._likeness, self._ids)
-        self._readers: dict[int, tuple[FaceReader, MouthWatcher]] = {}
+        self._readers: dict[int, _Reader] = {}
 
     def configure(self, **values: Any) -> None:
         """Changes settings between frames. After an error, nothing has changed."""
@@ -140,13 +140,24 @@ class Pipeline:
         moment = self._timeline.advance(time)
         tracker = self._watcher.tracker
         tracker.keep(self._decider.kept)
-        self._watcher.update(frame_rgb, moment, self.settings.max_faces, self.settings.memory)
+        self._watcher.update(frame_rgb, moment, self._limits, self._decider.attended)
         remembered = {track.id for track in tracker.tracks}
         replaced = [track.id for track in tracker.replaced(moment.now)]
-        self._readers = {i: readers for i, readers in self._readers.items() if i in remembered}
-        sights = [self._sight(frame_rgb, track, moment.now) for track in tracker.visible]
-        places = [(track.pose.box(frame_rgb.shape), track.view) for track in tracker.visible]
-        return _result(sights, places, self._decider.decide(sights, remembered, moment, replaced))
+        visible, readers = tracker.visible, self._readers
+        for gone in readers.keys() - remembered:
+            del readers[gone]
+        for track in visible:
+            if track.id not in readers:
+                readers[track.id] = _Reader(self._recognizer.new_reader())
+        sights = [readers[track.id].sight(frame_rgb, track, moment.now) for track in visible]
+        verdicts, attended, expression, events = self._decider.decide(
+            sights, remembered, moment, replaced
+        )
+        faces = [
+            readers[t.id].face(t, v, frame_rgb.shape)
+            for t, v in zip(visible, verdicts, strict=True)
+        ]
+        return Result(faces, attended, expression, events)
 
     def process_still(self, image_rgb: Image, cropped: bool = False) -> Result:
         """A lone image, apart from any stream. With `cropped`, the whole image is one face."""
@@ -155,10 +166,12 @@ class Pipeline:
         sights, places = [], []
         for identity, sighting in enumerate(self._in_still(image_rgb, cropped), 1):
             pose, view = sighting.pose, View(sighting, image_rgb.shape)
-            reading = self._recognizer.new_reader().read(image_rgb, pose, 0.0)
+            reading = self._recognizer.new_reader().read(image_rgb, pose, 0.0, view.direction)
             sights.append(Sight(identity, pose.size, reading, readable=view.readable))
             places.append(((0, 0, width, height) if cropped else pose.box(image_rgb.shape), view))
-        return _result(sights, places, self._decider.decide_still(sights))
+        verdicts, attended, expression, _ = self._decider.decide_still(sights)
+        faces = [_face(n + 1, verdict, *places[n]) for n, verdict in enumerate(verdicts)]
+        return Result(faces, attended, expression)
 
     def _adopt(self, settings: Settings, changed: Collection[str]) -> None:
         """A file that is named is opened at once, used or not, so that a bad one is refused."""
@@ -179,7 +192,8 @@ class Pipeline:
             detectors = DETECTORS[settings.detector](shipped_model("detector"))
             self._finder = Finder(detectors, self._follower, settings.min_face)
         own = settings.model_dump(include={field.name for field in fields(Policy)})
-        self._policy = Policy(**own, is_steady=chosen[0].is_steady)
+        self._policy = Policy(**own, steadiness=chosen[0].steadiness)
+        self._limits = Limits(settings.max_faces, settings.memory, settings.reuse, "units" in parts)
         self.settings = settings
 
     def _in_still(self, image: Image, cropped: bool) -> list[Sighting]:
@@ -189,13 +203,26 @@ class Pipeline:
         found = itertools.islice(self._finder.in_still(image), self.settings.max_faces)
         return sorted(found, key=lambda sighting: -sighting.pose.size)
 
-    def _sight(self, frame: Image, track: Track, now: float) -> Sight:
-        if track.id not in self._readers:
-            self._readers[track.id] = self._recognizer.new_reader(), MouthWatcher()
-        (reader, mouth), pose, view = self._readers[track.id], track.pose, track.view
-        reading = reader.read(frame, pose, now)
-        moves = mouth.moves(frame, pose, now) if reading.speech is None else reading.speech
-        return Sight(
+
+class _Reader:
+    """One person's. A face that was not looked at again is not read again."""
+
+    def __init__(self, reader: FaceReader) -> None:
+        self._reader, self._mouth = reader, MouthWatcher()
+        self._last: Sight | None = None
+        self._face: tuple[Verdict, Face] | None = None
+
+    def sight(self, frame: Image, track: Track, now: float) -> Sight:
+        if self._last and track.last_looked < now:
+            if track.last_turn == now:
+                self._reader.note(frame, expected := track.expected(now), now)
+                if self._last.reading.speech is None:
+                    self._mouth.note(frame, expected, now)
+            return self._last
+        pose, view = track.pose, track.view
+        reading = self._reader.read(frame, pose, now, view.direction)
+        moves = self._mouth.moves(frame, pose, now) if reading.speech is None else reading.speech
+        self._last = Sight(
             track.id,
             pose.size,
             reading,
@@ -207,6 +234,12 @@ class Pipeline:
             speed=track.speed,
             in_doubt=track.doubted_since is not None,
         )
+        return self._last
+
+    def face(self, track: Track, verdict: Verdict, shape: tuple[int, ...]) -> Face:
+        if self._face is None or self._face[0] is not verdict:
+            self._face = verdict, _face(track.id, verdict, track.pose.box(shape), track.view)
+        return self._face[1]
 
 
 def _open_yoke(settings: Settings) -> Schedule:
@@ -225,23 +258,19 @@ def _check_frame(frame: Image) -> None:
         raise UserError(f"a frame's sides must be 1 to {MAX_FRAME_SIDE} px, not {width}x{height}")
 
 
-def _result(sights: list[Sight], places: list[tuple[Box, View]], decision: Decision) -> Result:
-    faces = [
-        Face(
-            *(reading.valence, reading.emotions, reading.action_units, reading.landmarks),
-            features=reading.features,
-            smile=reading.smile if sight.readable else 0.0,
-            id=sight.id,
-            box=box,
-            label=label,
-            emotion=emotion,
-            speaking=speaking,
-            head=view.head,
-            facing=view.facing,
-            readable=view.readable,
-        )
-        for sight, (box, view), (reading, label, emotion, speaking) in zip(
-            sights, places, decision.verdicts, strict=True
-        )
-    ]
-    return Result(faces, decision.attended, decision.expression, decision.events)
+def _face(identity: int, verdict: Verdict, box: Box, view: View) -> Face:
+    reading = verdict.reading
+    return Face(
+        *(reading.valence, reading.emotions, reading.action_units, reading.landmarks),
+        features=reading.features,
+        unit_intensities=reading.unit_intensities,
+        smile=reading.smile if view.readable else 0.0,
+        id=identity,
+        box=box,
+        label=verdict.label,
+        emotion=verdict.emotion,
+        speaking=verdict.speaking,
+        head=view.head,
+        facing=view.facing,
+        readable=view.readable,
+    )

@@ -24,6 +24,7 @@ class Reading:
     smile: float = 0.0  # its strength, 0..1
     # That the mouth moves as in speech right now, from a recogniser that can tell.
     speech: float | None = field(default=None, repr=False)
+    unit_intensities: dict[str, float] | None = None  # before habituation and competition
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -39,7 +40,7 @@ class Face(Reading):
 
     def to_dict(self) -> dict[str, Any]:
         record: dict[str, Any] = {"id": self.id, "box": list(self.box), "label": self.label}
-        for key in ("valence", "emotions", "action_units"):
+        for key in ("valence", "emotions", "action_units", "unit_intensities"):
             if values := getattr(self, key):
                 record[key] = {name: round(value, DECIMALS) for name, value in values.items()}
         if self.landmarks:

@@ -11,7 +11,7 @@ for word in "$@"; do
     [ "$word" != --help ] || exec emotion-module run --help
     previous=$word
 done
-rpc=/${name#/}/rpc
+rpc=${YARP_PORT_PREFIX:-}/${name#/}/rpc
 
 if within 5 yarp exists "$rpc" >/dev/null 2>&1; then
     echo "$rpc is already there; stop.sh ends it" >&2

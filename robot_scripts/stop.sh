@@ -4,7 +4,7 @@
 set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/within.sh"
 name=${1:-/emotionModule}
-rpc=/${name#/}/rpc
+rpc=${YARP_PORT_PREFIX:-}/${name#/}/rpc
 
 reply=$(echo quit | within 5 yarp rpc "$rpc" 2>/dev/null || true)
 [[ $reply == *'[ok]'* ]] || { echo "$rpc does not answer; if the module has another name, give that" >&2; exit 1; }

@@ -38,7 +38,9 @@ class Robot:
     def sees(self, seconds, *sights):
         """The decisions for these seconds."""
         start = len(self.decisions)
-        for _ in range(max(round(seconds * self.fps), 1)):
+        for frame in range(max(round(seconds * self.fps), 1)):
+            if frame % 3 == 0:  # a face that does not change is read in every third frame
+                sights = [sight._replace() for sight in sights]
             moment = self._timeline.advance(self.time)
             self.decisions.append(
                 self.decider.decide(

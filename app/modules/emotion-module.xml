@@ -24,6 +24,7 @@
         <param default="both" required="no" desc="what proposes new faces">detector</param>
         <param default="28" required="no" desc="smallest face, in pixels at 320x240">min_face</param>
         <param default="16" required="no" desc="most faces followed at once">max_faces</param>
+        <param default="0.1" required="no" desc="seconds for which an unchanged face is not read again">reuse</param>
         <param default="action_units" required="no" desc="facs: the YAML file of weights and prototypes">units</param>
         <param default="20.0" required="no" desc="facs: how many times faster than the paper the layers react">time_scale</param>
         <param default="/emotionModule" required="no" desc="prefix of the module's ports">name</param>

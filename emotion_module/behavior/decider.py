@@ -9,7 +9,6 @@ from emotion_module.behavior.hold import Hold
 from emotion_module.behavior.person import Person, Sight, Verdict, judge_still
 from emotion_module.behavior.policy import Policy
 from emotion_module.behavior.response import Response
-from emotion_module.behavior.rest import Rest
 from emotion_module.core.timeline import Moment
 from emotion_module.labels import NEUTRAL_FACE
 from emotion_module.results import Event
@@ -35,6 +34,10 @@ class Decider:
         self._is_first_frame, self._is_in_session = True, False
         self.participant: int | None = None
         self.chosen: int | None = None  # by the operator
+
+    @property
+    def attended(self) -> int | None:
+        return self._attention.person
 
     @property
     def kept(self) -> tuple[int | None, ...]:
@@ -82,7 +85,7 @@ class Decider:
     def calibrate(self) -> int:
         """Takes the next moments as the rest of everyone in view. Returns how many they are."""
         for identity in self._in_view:
-            self._people[identity].rest = Rest.on_demand()
+            self._people[identity].calibrate()
         return len(self._in_view)
 
     def choose(self, person: int | None) -> None:

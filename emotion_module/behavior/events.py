@@ -34,7 +34,7 @@ class Announcer:
         for person, last_seen in list(self._last_seen.items()):
             if person not in in_view and now - last_seen > linger:
                 self._leave(person)
-        for person, (_, label, emotion, _) in in_view.items():
+        for person, (_, label, emotion, _, blinked) in in_view.items():
             is_new = person not in self._last_seen
             self._last_seen[person] = now
             if is_new:
@@ -44,6 +44,8 @@ class Announcer:
                 self._showing[person] = label, emotion
             if self._showing.get(person) != before or (is_new and before):
                 self.add("label", id=person, label=label, emotion=emotion)
+            if blinked:
+                self.add("blink", id=person)
         for person in [i for i in self._showing if i not in known]:
             del self._showing[person]
 

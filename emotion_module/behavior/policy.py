@@ -36,10 +36,10 @@ class Policy:
     response: str = "live"
     delay: float = 3.0
 
-    # Whether the recogniser was taught to ignore speech, pose and light.
-    is_steady: bool = True
+    # How well the recogniser was taught to ignore speech, pose and light, from 0 to 1.
+    steadiness: float = 1.0
 
-    wariness: float = 1.3  # log-odds added to every threshold of a recogniser that was not
+    wariness: float = 1.3  # log-odds added to every threshold of a recogniser that was not at all
     silent: Strictness = SILENT
     speaking: Strictness = SPEAKING
     # Seconds for which a newcomer is treated as speaking: neither rest nor speech is known yet.
@@ -61,6 +61,9 @@ class Policy:
     takeover: float = 0.7  # seconds for which a rival must be ahead; a passer-by is not
     turn: float = 6.0  # seconds for each visitor, enough to try a few faces
     shortest_turn: float = 2.0  # seconds, when another smiles or this one looks away
+
+    blink: float = 0.33  # of AU45's intensity; a glance down gives less
+    longest_blink: float = 0.6  # seconds; eyes that stay shut are AU43
 
     grace: float = 1.5  # seconds for which a label outlasts a passing hand
     hold: float = 0.5  # seconds; a briefer expression looks like a fault

@@ -36,19 +36,22 @@ class Rest:
         rest._calibrated_for = 0.0
         return rest
 
-    def learn(self, signs: Signs, head: tuple[float, float], period: float, policy: Policy) -> None:
+    def learn(
+        self, signs: Signs, head: tuple[float, float], frames: int, period: float, policy: Policy
+    ) -> None:
         if self._calibrated_for is None:
             signs = _unsuppressed(signs, policy.hiding)
         elif self._calibrated_for < policy.calibration:
-            self._calibrated_for += period
+            self._calibrated_for += frames * period
         else:
             return
         self._head = self._head or [LowPass(policy.rest_span / 2, angle) for angle in head]
         for usual, angle in zip(self._head, head, strict=True):
-            usual.update(angle, period)
+            usual.update(angle, frames * period)
         keep = max(round(policy.rest_span / period), 1)
         for history, value in zip(self._signs, signs, strict=True):
-            history.add(value, keep)
+            for _ in range(frames):
+                history.add(value, keep)
 
     def turn_to(self, head: tuple[float, float]) -> float:
         return math.dist(head, [usual.value for usual in self._head])
@@ -60,7 +63,7 @@ class Rest:
         eases = [policy.let_go * (valence == label) for valence in VALENCE_OF_SIGN]
         if not policy.baseline:
             return [AT_THRESHOLD - ease for ease in eases]
-        thresholds, wariness = [], 0.0 if policy.is_steady else policy.wariness
+        thresholds, wariness = [], (1 - policy.steadiness) * policy.wariness
         for sign, (rise, floor, ceiling) in enumerate(zip(*strictness[1:], strict=True)):
             rest, ease = self._signs[sign].at(policy.percentile), eases[sign]
             if self._calibrated_for is not None:  # the user has said that this is no expression

@@ -47,8 +47,9 @@ class Steadier:
     def emotion(self) -> str | None:
         return self._held.value[1] or emotion_behind(self.label, self._emotions)
 
-    def add(self, signs: Signs, as_if_always: bool = False) -> None:
-        self._recent.extendleft([signs] * (len(self._recent) if as_if_always else 1))
+    def add(self, signs: Signs, frames: int | None) -> None:
+        """With no count of `frames`, as if they had always been so."""
+        self._recent.extendleft([signs] * (frames or len(self._recent)))
 
     def add_vote(self, label: str) -> None:
         """In place of a frame that cannot be read."""

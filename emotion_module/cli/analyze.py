@@ -78,8 +78,8 @@ class _Analysis:
     def add_source(self, name: str, progress: tqdm) -> None:
         arguments, pipeline = self._arguments, self._pipeline
         source = open_source(name, arguments.fps)
-        if len(arguments.sources) == 1:
-            progress.total = source.count
+        # Each source counts as one frame until it is opened. A webcam has no end.
+        progress.total = progress.total and source.count and progress.total + source.count - 1
         plotted = Frames(RESULT_HEADER, with_units=True)
         pipeline.reset()
         try:
@@ -144,7 +144,9 @@ def run(arguments: Namespace) -> int:
     lines_on_screen = sys.stdout.isatty() and not arguments.output
     with suppress(_NothingDoneError), ExitStack() as files:
         analysis = _Analysis(arguments, pipeline, files)
-        with tqdm(unit=" frames", disable=lines_on_screen or None) as progress:
+        with tqdm(
+            total=len(arguments.sources), unit=" frames", disable=lines_on_screen or None
+        ) as progress:
             for name in arguments.sources:
                 try:
                     analysis.add_source(name, progress)

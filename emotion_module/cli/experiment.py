@@ -32,7 +32,8 @@ def _run_trials(arguments: Namespace) -> None:
 
     samples = open_corpus(arguments.replay).samples if arguments.replay else []
     with on_yarp() as network:
-        module, name = f"/{arguments.name.lstrip('/')}", f"/emotionExperiment/{os.getpid()}"
+        module = os.getenv("YARP_PORT_PREFIX", "") + f"/{arguments.name.lstrip('/')}"
+        name = f"/emotionExperiment/{os.getpid()}"
         experiment = Experiment(network, module, name, arguments.log)
         if samples:
             experiment.run_replay(samples, arguments.trials)

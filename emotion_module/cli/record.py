@@ -12,6 +12,7 @@ from emotion_module.lab.camera_feed import port_frames
 from emotion_module.lab.recorder import Frames, Recorder, check_subject
 from emotion_module.labels import parse_label
 from emotion_module.media.sources import open_source
+from emotion_module.robot.peers import with_prefix
 from emotion_module.robot.yarp.bindings import require_yarp
 
 
@@ -35,7 +36,8 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    is_port = arguments.source.startswith("/") and not Path(arguments.source).exists()
+    source = arguments.source
+    is_port = source.startswith("/") and not Path(source).exists()
     if is_port:
         require_yarp()
 
@@ -50,9 +52,10 @@ def run(arguments: Namespace) -> int:
             from emotion_module.robot.yarp.network import on_yarp
 
             network = ports.enter_context(on_yarp())
-            timed = port_frames(network, arguments.source, f"/emotionRecord/{os.getpid()}/image:i")
+            camera = next(filter(network.is_taken, with_prefix(network, source)), source)
+            timed = port_frames(network, camera, f"/emotionRecord/{os.getpid()}/image:i")
             frames: Frames = ((frame.image, time) for frame, time in timed)
         else:
-            frames = open_source(arguments.source).frames
+            frames = open_source(source).frames
         recorder.record(frames, labels * arguments.repeats)
     return 0

@@ -63,6 +63,7 @@ class Settings(Checked):
     )
     min_face: int = _number(28, 16, 200, "smallest face, in pixels at 320x240")
     max_faces: int = _number(16, 1, 64, "most faces followed at once")
+    reuse: float = _number(0.1, 0, 0.2, "seconds for which an unchanged face is not read again")
     units: str = _text("action_units", "facs: the YAML file of weights and prototypes")
     time_scale: float = _number(
         20.0, 0.1, 200, "facs: how many times faster than the paper the layers react"

@@ -76,7 +76,7 @@ def smoothed(trace: Trace, values: Array) -> Array:
 
 
 def _has_units(trace: Trace) -> bool:
-    return bool(np.isfinite(trace.numbers.get("au12", ())).any())
+    return bool(np.isfinite(trace.numbers.get("intensity_au12", ())).any())
 
 
 def _draw_bands(axes: Axes, trace: Trace, unit: int) -> list[str]:
@@ -156,10 +156,10 @@ def _draw_marks(axes: Axes, trace: Trace, unit: int) -> None:
 
 
 def _draw_units(axes: Axes, scale: Axes, trace: Trace, unit: int) -> None:
-    table = [smoothed(trace, trace.numbers[name.lower()]) for name in ACTION_UNITS]
+    table = [smoothed(trace, trace.numbers[f"intensity_{name.lower()}"]) for name in ACTION_UNITS]
     extent = (0, trace.seconds / unit, len(table) - 0.5, -0.5)
     picture = axes.imshow(
         table, "viridis", aspect="auto", interpolation="none", vmin=0, vmax=1, extent=extent
     )
     axes.set_yticks(range(len(table)), ACTION_UNITS, fontsize=6.5)
-    axes.figure.colorbar(picture, scale, label="activation")
+    axes.figure.colorbar(picture, scale, label="intensity")

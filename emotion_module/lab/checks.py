@@ -64,7 +64,14 @@ def check_camera(network: Network, settings: Settings) -> str:
 def check_face(network: Network, settings: Settings) -> str:
     if (face := _peer(network, settings, "face")) is None:
         return "not checked, as the settings name none"
-    return FACES[settings.face_type]().check(network, face, _prefix())
+    try:
+        return FACES[settings.face_type]().check(network, face, _prefix())
+    except UserError as error:
+        for kind, robot in FACES.items():
+            usual = settings.filled(robot().port)
+            if kind != settings.face_type and network.exists(usual or ""):
+                raise UserError(f"{error}. But {usual} answers: give --face_type {kind}") from None
+        raise
 
 
 def _peer(network: Network, settings: Settings, key: str) -> str | None:

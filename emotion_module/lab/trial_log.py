@@ -1,5 +1,6 @@
 """The log of an experiment: one row for each trial, written as it ends."""
 
+import math
 import statistics
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields
@@ -35,13 +36,18 @@ def append_trial(path: Path, trial: Trial) -> None:
 
 def read_trials(path: Path) -> list[Trial]:
     trials, spelled = [], Spellings()
-    for line, row in read_table(path, COLUMNS).rows if path.exists() else ():
+    rows = read_table(path, COLUMNS).rows if path.exists() else ()
+    for line, row in {tuple(row.values()): (line, row) for line, row in rows}.values():  # once each
         try:
+            if not row["version"]:
+                raise UserError("the row has no version; is a cell missing?")
             if row["version"] != LOG_VERSION:
                 raise UserError(
                     f"format version {row['version']}; this release reads {LOG_VERSION}"
                 )
             reaction = as_number(row["reaction_s"]) if row["reaction_s"] else None
+            if reaction is not None and not 0 <= reaction < math.inf:
+                raise UserError(f"{reaction} is no reaction time")
             subject, trial = spelled(as_text(row["subject"])), as_text(row["trial"])
             asked = VALENCE_OF[parse_label(row["asked"])]
             answered = row["answered"].lower()

@@ -13,7 +13,7 @@ from emotion_module.core.arrays import MAX_FRAME_SIDE, Array, Image
 from emotion_module.errors import UserError
 
 IMAGE_SUFFIXES = {
-    *(".jpeg", ".jpg", ".jpe", ".jfif", ".heic", ".heif", ".avif", ".webp"),
+    *(".jpeg", ".jpg", ".jpe", ".jfif", ".heic", ".heif", ".hif", ".gif", ".avif", ".webp"),
     *(".bmp", ".pgm", ".png", ".pnm", ".ppm", ".tif", ".tiff"),
 }
 # Pillow knows more, and hands some to other programs.
@@ -25,7 +25,7 @@ warnings.filterwarnings("ignore", category=PIL.Image.DecompressionBombWarning)
 
 def is_image(path: Path) -> bool:
     """By its name or else its content. An animation is a video."""
-    if path.suffix.lower() in IMAGE_SUFFIXES:
+    if path.suffix.lower() in IMAGE_SUFFIXES - {".gif"}:
         return True
     try:
         with _open(path) as image:

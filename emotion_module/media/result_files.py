@@ -22,6 +22,7 @@ LATER_COLUMNS = (
     *("emotion", "speaking", "smile", "head_yaw", "head_pitch", "head_roll"),
     *("facing", "readable"),
 )
+LATER_UNIT_COLUMNS = (*(f"intensity_{unit}" for unit in ACTION_UNITS), "blink")
 
 
 def csv_columns(with_units: bool) -> tuple[str, ...]:
@@ -31,6 +32,7 @@ def csv_columns(with_units: bool) -> tuple[str, ...]:
         *(ACTION_UNITS if with_units else ()),
         *("file", "version"),
         *LATER_COLUMNS,
+        *(LATER_UNIT_COLUMNS if with_units else ()),
     )
 
 
@@ -60,11 +62,15 @@ def csv_rows(file: TextIO, with_units: bool) -> Callable[[Record], object]:
 
 def rows_of(record: Record, truth: tuple[object, object] = (0, 1)) -> list[Record]:
     """A row for each face, or one with no face's columns for a frame without any."""
-    return [record | _flat(face, truth) for face in record["faces"]] or [record]
+    return [record | _flat(face, record, truth) for face in record["faces"]] or [record]
 
 
-def _flat(face: Record, truth: tuple[object, object]) -> Record:
+def _flat(face: Record, record: Record, truth: tuple[object, object]) -> Record:
+    intensities = {f"intensity_{u}": v for u, v in face.get("unit_intensities", {}).items()}
+    if intensities:
+        intensities["blink"] = truth[{"event": "blink", "id": face["id"]} in record["events"]]
     return {
+        **intensities,
         **{key: truth[value] if isinstance(value, bool) else value for key, value in face.items()},
         **dict(zip(("x", "y", "width", "height"), face["box"], strict=True)),
         **{f"{k}_{name}": v for k in ("valence", "head") for name, v in face.get(k, {}).items()},

@@ -1,9 +1,11 @@
 """Video files and webcams, as frames."""
 
 import itertools
+import struct
 import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import SupportsBytes, cast
 
 import av
 import cv2
@@ -21,6 +23,7 @@ DECODER_OPTIONS = {"max_pixels": str((MAX_FRAME_SIDE + 64) ** 2)}  # sizes can c
 # These state their length in their header. That of any other is a guess from the file as it is.
 STATED_LENGTH = ("mov", "matroska", "avi", "flv", "asf")
 SLACK_FRAMES = 3
+TRANSPORT_PACKETS = (188, 192, 204)  # bytes
 
 
 class VideoFile:
@@ -35,7 +38,8 @@ class VideoFile:
                 raise UserError(f"cannot read {path}: {error.strerror}") from None
             raise self._damaged() from None
         stream = self._file.streams.best("video")
-        if not isinstance(stream, av.VideoStream) or stream.codec_context is None:
+        is_cover = stream is not None and av.stream.Disposition.attached_pic in stream.disposition
+        if not isinstance(stream, av.VideoStream) or stream.codec_context is None or is_cover:
             raise UserError(f"{path} holds no pictures")
         self._stream, sides = stream, (stream.width, stream.height)
         if max(sides) > MAX_FRAME_SIDE:
@@ -53,6 +57,7 @@ class VideoFile:
         """Upright, with square pixels, and timed from the first."""
         converter, first, seconds = VideoReformatter(), None, -1 / self.fps
         aspect = self._stream.sample_aspect_ratio or 1
+        matrix: tuple[int, ...] = ()
         with self._file:
             for frame in _deinterlaced(self._decoded()):
                 first = frame.time if first is None else first
@@ -60,7 +65,8 @@ class VideoFile:
                 seconds = stated if stated > seconds else seconds + 1 / self.fps
                 width = min(max(round(frame.width * aspect), 1), MAX_FRAME_SIDE)
                 pixels = converter.reformat(frame, width, frame.height, "rgb24").to_ndarray()
-                yield np.ascontiguousarray(np.rot90(pixels, round(frame.rotation / 90))), seconds
+                matrix = matrix or _display_matrix(frame)
+                yield _as_displayed(pixels, *matrix), seconds
 
     def _decoded(self) -> Iterator[av.VideoFrame]:
         """Sound counts towards the stated length, so every stream's packets are looked at."""
@@ -84,11 +90,29 @@ class VideoFile:
         if not count:
             raise self._damaged()
         missing = self._stated - reached if self._file.format.name.startswith(STATED_LENGTH) else 0
+        if self._file.format.name == "mpegts":  # it states no length, but has packets of one size
+            is_broken |= all(self._file.size % size for size in TRANSPORT_PACKETS)
         if is_broken or missing > max(SLACK_FRAMES / self.fps, 0.25):
             raise UserError(f"{self._path} is cut short: it breaks off after {count} frames")
 
     def _damaged(self) -> UserError:
         return UserError(f"{self._path} is damaged, cut short, or not a video or an image")
+
+
+def _display_matrix(frame: av.VideoFrame) -> tuple[int, ...]:
+    """a, b, c and d: the pixel (x, y) is shown at (ax + cy, bx + dy)."""
+    stored = frame.side_data.get("DISPLAYMATRIX")
+    return (
+        struct.unpack_from("2i4x2i", bytes(cast(SupportsBytes, stored))) if stored else (1, 0, 0, 1)
+    )
+
+
+def _as_displayed(pixels: Image, a: int, b: int, c: int, d: int) -> Image:
+    if abs(b) > abs(a):
+        pixels, a, d = cv2.transpose(pixels), c, b
+    if a < 0 or d < 0:
+        pixels = cv2.flip(pixels, -1 if a < 0 and d < 0 else int(a < 0))
+    return np.ascontiguousarray(pixels)
 
 
 def _deinterlaced(frames: Iterable[av.VideoFrame]) -> Iterator[av.VideoFrame]:

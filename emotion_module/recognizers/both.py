@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from emotion_module.core.arrays import Image
 from emotion_module.recognizers.protocol import FaceReader, Recognizer
 from emotion_module.results import Reading
-from emotion_module.vision.pose import Pose
+from emotion_module.vision.pose import Head, Pose
 
 
 @dataclass(frozen=True)
@@ -13,9 +13,17 @@ class BothReader:
     cccnn: FaceReader
     facs: FaceReader
 
-    def read(self, frame: Image, pose: Pose, time: float) -> Reading:
-        seen, explained = self.cccnn.read(frame, pose, time), self.facs.read(frame, pose, time)
-        return replace(seen, action_units=explained.action_units, landmarks=explained.landmarks)
+    def read(self, frame: Image, pose: Pose, time: float, head: Head) -> Reading:
+        seen, explained = (each.read(frame, pose, time, head) for each in (self.cccnn, self.facs))
+        return replace(
+            seen,
+            action_units=explained.action_units,
+            unit_intensities=explained.unit_intensities,
+            landmarks=explained.landmarks,
+        )
+
+    def note(self, frame: Image, pose: Pose, time: float) -> None:
+        self.cccnn.note(frame, pose, time)
 
 
 @dataclass(frozen=True)

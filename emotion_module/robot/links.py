@@ -36,9 +36,18 @@ class Link:
     def peer(self) -> str | None:
         return getattr(self._made, self._peer_is, None)
 
-    def keep(self, wanted: Sequence[Route], connections: int, in_doubt: bool) -> None:
-        """Drops a connection that is not wanted. With `in_doubt`, sees that one is made."""
-        if self._made and (self._made not in wanted or self._has_moved()):
+    def keep(
+        self,
+        wanted: Sequence[Route],
+        connections: int,
+        in_doubt: bool,
+        address: Address | None = None,
+    ) -> None:
+        """Drops a connection that is not wanted. With `in_doubt`, sees that one is made.
+
+        `address` is where the name server now says that the peer is, if it was asked.
+        """
+        if self._made and (self._made not in wanted or self._has_moved(address)):
             with self._releasing():
                 self._network.disconnect(*self._made[:2])
             self._made, in_doubt = None, True
@@ -61,6 +70,6 @@ class Link:
     def disown(self) -> None:
         self._made = None
 
-    def _has_moved(self) -> bool:
+    def _has_moved(self, address: Address | None) -> bool:
         """Another program has taken the peer's name, and the connection leads to the old one."""
-        return self._network.address_of(self.peer or "") not in (None, self._address)
+        return address not in (None, self._address)

@@ -35,7 +35,7 @@ def for_people(value: Any) -> Any:
 def to_pairs(value: Any) -> Any:
     if isinstance(value, dict):
         return [[key, to_pairs(item)] for key, item in value.items()]
-    if isinstance(value, list):
+    if type(value) is list:  # and not a Lasting, which is in pairs already
         return [to_pairs(item) for item in value]
     return NULL if value is None else value
 

@@ -6,7 +6,7 @@ from emotion_module.config.settings import FIELDS, Settings
 from emotion_module.robot.face_driver import FaceDriver
 from emotion_module.robot.faces import FACES
 from emotion_module.robot.links import Link, Route
-from emotion_module.robot.ports import ImageInput, Network
+from emotion_module.robot.ports import Address, ImageInput, Network
 
 MISSES_FOR_SILENT = 2  # questions in a row; a loaded computer can be late for one
 
@@ -16,8 +16,11 @@ def peer_names(network: Network, settings: Settings, key: str) -> list[str]:
     robot, patterns = FACES[settings.face_type](), [settings.value(key)]
     if patterns == [FIELDS[key].default]:
         patterns = list(robot.cameras) if key == "camera" else [robot.port]
-    names = filter(None, map(settings.filled, patterns))
-    # An application with a prefix has its own camera and face, or uses the robot's.
+    return with_prefix(network, *filter(None, map(settings.filled, patterns)))
+
+
+def with_prefix(network: Network, *names: str) -> list[str]:
+    """An application with a prefix has its own camera and face, or uses the robot's."""
     return list(dict.fromkeys(each for name in names for each in (network.full_name(name), name)))
 
 
@@ -60,7 +63,8 @@ class Peers:
         # A camera that someone connected by hand is not joined by a second one.
         in_doubt = state == "disconnected" or (state == "silent" and bool(self._camera_link.peer))
         wanted = [Route(stand_in, own, "fast_tcp")] if stand_in else routes
-        self._camera_link.keep(wanted, self._camera.connections, in_doubt)
+        address = self._address_of(self._camera_link) if in_doubt else None
+        self._camera_link.keep(wanted, self._camera.connections, in_doubt, address)
 
     def keep_face(self) -> None:
         settings, link, network = self._settings(), self._face_link, self._network
@@ -71,14 +75,18 @@ class Peers:
         routes = [Route(own, face, carrier) for face in peer_names(network, settings, "face")]
         # With other readers connected too, the count does not say whether the face is.
         connections = self._face.connections
-        link.keep(routes, connections, connections != 1 or not link.peer)
+        address = self._address_of(link)
+        link.keep(routes, connections, connections != 1 or not link.peer, address)
         # A face that a restarted name server has forgotten cannot be asked, and still works.
-        is_missing = link.peer and network.address_of(link.peer) and not network.exists(link.peer)
+        is_missing = link.peer and address and not network.exists(link.peer)
         self._face_misses = self._face_misses + 1 if is_missing else 0
         if settings.eyelids and link.peer and not is_missing and not self._has_met_face:
             self._has_met_face = True
             self._face.robot.meet(network, link.peer, settings.prefix)
             self._face.send_again()
+
+    def _address_of(self, link: Link) -> Address | None:
+        return self._network.address_of(link.peer) if link.peer else None
 
     def _note_new_camera(self) -> None:
         self._camera_since = self._network.now()

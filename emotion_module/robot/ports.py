@@ -14,6 +14,12 @@ class Vocab(str):
     """Up to four characters that YARP sends as one integer, and shows as `[ok]`."""
 
 
+class Lasting(list[Any]):
+    """Part of a message that never changes, and is sent again, so a port may keep its encoding."""
+
+    encoded: str | None = None
+
+
 OK, FAIL = Vocab("ok"), Vocab("fail")
 
 

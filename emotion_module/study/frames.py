@@ -15,10 +15,10 @@ from emotion_module.labels import ACTION_UNITS, EMOTIONS, EXPRESSIONS, VALENCE_O
 
 REQUIRED = ("expression", "time", "id", "label")
 MEASURES = (
-    *("smile", "speaking", "facing", "readable", "valence_positive", "valence_negative"),
+    *("smile", "speaking", "facing", "readable", "blink", "valence_positive", "valence_negative"),
     *EMOTIONS[1:],
 )
-UNITS = tuple(unit.lower() for unit in ACTION_UNITS)
+UNITS = tuple(f"intensity_{unit.lower()}" for unit in ACTION_UNITS)
 WORDS = {"label": ("", *VALENCE_OF), "emotion": ("", *VALENCE_OF), "expression": EXPRESSIONS}
 TRUTH = {"true": 1.0, "false": 0.0, "": math.nan}
 CHUNK = 10_000  # rows kept as text

@@ -41,6 +41,7 @@ MEASURES = {
     "smiles_per_minute": Measure("Smiles", "per minute", "unbroken stretches of smiling"),
     "smile_seconds": Measure("Smile length", "s", "the mean length of those stretches"),
     "smile_strength": Measure("Smile strength", "0 to 1", "the mean of `smile` while smiling"),
+    "blinks_per_minute": Measure("Blinks", "per minute", "in the time that the face was readable"),
     "robot_smiling": Measure("Robot smiling", "%", "the robot was told to smile"),
     "robot_delay": Measure(
         "Robot's delay", "s", "the median time from the onset of a smile to the robot's next one"
@@ -109,6 +110,7 @@ def summarise(recording: Recording, episodes: Sequence[Episode]) -> Row:
         "smile_strength": _mean(trace, "smile", kinds == "smile"),
         "smiles_answered": len(delays),
         "robot_delay": statistics.median(delays) if delays else None,
+        "blinks_per_minute": _blink_rate(trace),
         "only_others_seen": share(recording.others_seconds),
         "face_connected": share(recording.face_seconds),
         "face_held": share(recording.held_seconds),
@@ -131,6 +133,14 @@ def _mean(trace: Trace, name: str, frames: slice | Array) -> float | None:
         return None
     mean = float(durations @ trace.numbers[name][frames] / durations.sum())
     return None if np.isnan(mean) else mean
+
+
+def _blink_rate(trace: Trace) -> float | None:
+    """Only frames with action units can tell."""
+    blinks = trace.numbers.get("blink", np.full(len(trace.starts), np.nan))
+    is_watched = np.isfinite(blinks) & (trace.numbers.get("readable", 1) == 1)
+    seconds = float((trace.ends - trace.starts) @ is_watched)
+    return 60 * float(blinks[is_watched].sum()) / seconds if seconds else None
 
 
 def _delay(recording: Recording, answers: Sequence[float], run: slice) -> float | None:

@@ -22,7 +22,13 @@ from emotion_module.core.files import as_file_name
 from emotion_module.core.table import as_cell
 from emotion_module.errors import UserError
 from emotion_module.labels import ACTION_UNITS
-from emotion_module.media.result_files import FACE_COLUMNS, LATER_COLUMNS, Record, rows_of
+from emotion_module.media.result_files import (
+    FACE_COLUMNS,
+    LATER_COLUMNS,
+    LATER_UNIT_COLUMNS,
+    Record,
+    rows_of,
+)
 from emotion_module.results import Event, Result
 from emotion_module.study.growing_table import GrowingTable
 
@@ -36,6 +42,7 @@ FRAME_COLUMNS = (
     *FACE_COLUMNS,
     *LATER_COLUMNS,
     *ACTION_UNITS,
+    *LATER_UNIT_COLUMNS,
 )
 EVENT_COLUMNS = (
     *TIME_COLUMNS,

@@ -12,7 +12,7 @@ from emotion_module.core.arrays import Array, Image
 from emotion_module.core.filters import LowPass, blend_share
 from emotion_module.vision.crops import Region, crop
 from emotion_module.vision.likeness import Likeness
-from emotion_module.vision.pose import Pose
+from emotion_module.vision.pose import Head, Pose
 
 REGION = Region(42, 45, 1.155, -0.09)
 # Its hairline, brows and eyes, which talking and smiling change least.
@@ -26,8 +26,6 @@ EXPECTED_PERSON = 0.6  # for someone more likely to be there than a stranger
 PATTERN_WEIGHT, ANY_PATTERN = 0.2, 0.55
 SAME_DIRECTION = math.radians(18)
 VIEW_EVERY, KEPT_VIEWS = 1.0, 3
-
-Head = tuple[float, float]
 
 
 class Look(Protocol):

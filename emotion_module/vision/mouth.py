@@ -18,8 +18,11 @@ class MouthWatcher:
     def __init__(self) -> None:
         self._history = CropHistory(REGION)
 
-    def moves(self, frame: Image, pose: Pose, time: float) -> bool:
+    def note(self, frame: Image, pose: Pose, time: float) -> None:
         self._history.add(frame, pose, time)
+
+    def moves(self, frame: Image, pose: Pose, time: float) -> bool:
+        self.note(frame, pose, time)
         oldest, before, _, now = self._history.frames()
         before = oldest if before is now else before
         change = cv2.absdiff(standardise(before), standardise(now))

@@ -5,6 +5,8 @@ from typing import NamedTuple, Self
 
 from emotion_module.core.arrays import Box
 
+Head = tuple[float, float]  # yaw and pitch, in radians
+
 
 class Pose(NamedTuple):
     """A square around a face, framed as Viola-Jones frames it, which may be tilted.

@@ -4,9 +4,10 @@ import math
 from typing import NamedTuple
 
 from emotion_module.core.filters import LowPass, blend_share
-from emotion_module.vision.appearance import EXPECTED_PERSON, SAME_PERSON, Appearance, Head, Look
+from emotion_module.vision.appearance import EXPECTED_PERSON, SAME_PERSON, Appearance, Look
 from emotion_module.vision.follower import Sighting
-from emotion_module.vision.pose import Pose
+from emotion_module.vision.pose import Head, Pose
+from emotion_module.vision.stillness import Stillness
 from emotion_module.vision.view import View
 
 VELOCITY_SECONDS = 0.05
@@ -53,6 +54,8 @@ class Track:
         self.pose = self._measured = detection.pose
         self.view = View(detection.sighting, detection.frame_shape)
         self.visible, self.last_seen = True, now
+        self.last_looked = self.last_turn = now  # a turn ends without a look if nothing has changed
+        self.stillness: Stillness | None = None
         self.last_vouched = self.last_checked = now  # when it was last beyond doubt a face
         self._velocity = LowPass(VELOCITY_SECONDS, 0.0), LowPass(VELOCITY_SECONDS, 0.0)
 
@@ -83,12 +86,12 @@ class Track:
         return is_clear and self.appearance.continues(detection.look)
 
     def expected(self, now: float) -> Pose:
-        ahead = min(now - self.last_seen, MAX_PREDICTION_SECONDS) if self.visible else 0.0
+        ahead = min(now - self.last_looked, MAX_PREDICTION_SECONDS) if self.visible else 0.0
         (x, y, _, _), (across, down) = self._measured, self._velocity
         return self.pose._replace(x=x + across.value * ahead, y=y + down.value * ahead)
 
     def move(self, detection: Detection, now: float, doubted_since: float | None) -> None:
-        measured, elapsed = detection.pose, now - self.last_seen
+        measured, elapsed = detection.pose, now - self.last_looked
         self.doubted_since, self.detection = doubted_since, detection
         self._is_verified = doubted_since is None and (
             self.can_tell(detection) or self._is_unbroken(detection) or self.appearance.is_blank
@@ -110,7 +113,7 @@ class Track:
             turn * _gain(abs(turn) / 2, elapsed),
         )
         self.view.update(detection.sighting, detection.frame_shape, elapsed)
-        self._measured, self.last_seen = measured, now
+        self._measured, self.last_seen, self.last_looked = measured, now, now
 
     def rescale(self, across: float, down: float) -> None:
         x, y, size, roll = self.pose

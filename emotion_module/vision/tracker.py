@@ -45,9 +45,17 @@ class Tracker:
         gone = (track for track in self.tracks if now - track.last_seen > REPLACED_AFTER)
         return [track for track in gone if any(track.pose.overlaps(t.pose) for t in self.visible)]
 
-    def update(self, found: Mapping[Track, Detection], now: float, most: int) -> None:
-        """`found` has what lies where each followed person was expected."""
-        taken: list[Detection] = []
+    def update(
+        self,
+        found: Mapping[Track, Detection],
+        now: float,
+        most: int,
+        unmoved: Collection[Track] = (),
+    ) -> None:
+        """`found` has what lies where each followed person was expected, but for the `unmoved`."""
+        taken = [track.detection for track in unmoved]
+        for track in unmoved:
+            track.last_seen = now
         strangers = []
         for track, detection in self._by_right(found) if len(found) > 1 else found.items():
             if len(taken) >= most or any(detection.pose.overlaps(d.pose) for d in taken):
@@ -67,7 +75,7 @@ class Tracker:
         for detection in strangers:
             self.admit(detection, now, most)
         for track in self.visible:
-            if track.may_be:
+            if track.may_be and track.last_looked == now:
                 self._look_again(track, now)
 
     def _look_again(self, newcomer: Track, now: float) -> None:

@@ -4,7 +4,7 @@ import math
 
 from emotion_module.core.filters import LowPass
 from emotion_module.vision.follower import Sighting
-from emotion_module.vision.pose import Pose
+from emotion_module.vision.pose import Head, Pose
 
 SMOOTHING_SECONDS = 0.05
 # Degrees of yaw and of pitch.
@@ -38,6 +38,10 @@ class View:
             and self._is_within(READABLE_LIMITS, self.readable)
             and not self._is_cut
         )
+
+    @property
+    def direction(self) -> Head:
+        return self._yaw.value, self._pitch.value
 
     def _is_within(self, limits: tuple[float, float], was_within: bool) -> bool:
         off = math.hypot(self.head["yaw"] / limits[0], self.head["pitch"] / limits[1])

@@ -5,8 +5,9 @@ import math
 import cv2
 import numpy as np
 import pytest
+from action_units import correlation, count_blinks, filmed
 from camera import SimulatedCamera
-from support import BROAD_SMILERS, changes, film
+from support import BROAD_SMILERS, changes, film, table
 
 from emotion_module import Pipeline
 from emotion_module.config.resolver import CONF
@@ -16,7 +17,10 @@ from emotion_module.media.sources import open_source
 from emotion_module.recognizers.facs import points
 from emotion_module.training.common.teacher import Teacher
 from emotion_module.training.units.anatomy import ANATOMY
+from emotion_module.training.units.targets import RELIABLE
 from emotion_module.vision.pose import Pose
+
+UNTRUSTED = ["AU7", "AU9", "AU17"]  # as the manual's table marks them
 
 
 @pytest.fixture(scope="module")
@@ -37,24 +41,82 @@ def test_points_lie_near_the_teachers_on_unseen_people(pipeline, london, data):
 
 def test_each_unit_is_higher_in_the_classes_that_show_it(pipeline, data):
     samples = open_corpus(data / "ferplus").samples[::2]
-    units = [pipeline.process_still(s.content, cropped=True).faces[0].action_units for s in samples]
+    units = [
+        pipeline.process_still(s.content, cropped=True).faces[0].unit_intensities for s in samples
+    ]
 
     def mean(unit, labels):
         return np.mean([u[unit] for u, s in zip(units, samples, strict=True) if s.label in labels])
 
     shown = {unit: anatomy.shown_in for unit, anatomy in ANATOMY.items() if anatomy.shown_in}
     shown |= {f"{unit}{side}": shown[unit] for unit in ("AU2", "AU12") for side in "LR"}
-    assert [u for u, labels in shown.items() if mean(u, labels) <= 1.2 * mean(u, ["neutral"])] == []
+    assert [
+        u for u, labels in shown.items() if mean(u, labels) <= 1.2 * mean(u, ["neutral"])
+    ] == UNTRUSTED
 
 
-def test_closed_eyes_raise_a_blink_and_then_a_closure(pipeline, clip):
+def test_closed_eyes_are_a_closure_and_no_blink(pipeline, clip):
     frames = [frame for frame, _ in open_source(clip).frames]
     open_eyes, closed = frames[280], frames[40]
     pipeline.reset()
-    before = film(pipeline, lambda _: open_eyes, 1)[-1].faces[0].action_units
+    before = film(pipeline, lambda _: open_eyes, 1)[-1].faces[0].unit_intensities
     pipeline.reset()
-    after = film(pipeline, lambda _: closed, 2)[-1].faces[0].action_units
-    assert before["AU43"] < 0.05 and after["AU43"] > 0.3 > 0.1 > after["AU45"]
+    results = film(pipeline, lambda _: closed, 2)
+    after = results[-1].faces[0].unit_intensities
+    assert before["AU43"] < 0.2 and after["AU43"] > 0.5 > 0.1 > after["AU45"]
+    assert "blink" not in {event["event"] for result in results for event in result.events}
+
+
+@pytest.fixture(scope="module")
+def talkers(pipeline, data):
+    pytest.importorskip("ai_edge_litert", reason="LiteRT, of the train extra, is not installed")
+    unseen = ("address-02", "address-05", "address-08")
+    samples = [s for s in open_corpus(data / "calm-talk").samples if s.subject in unseen]
+    return list(filmed(pipeline, data, [*samples, *open_corpus(data / "crema").samples]))
+
+
+def test_units_follow_the_teacher_on_unseen_people(talkers):
+    assert [unit for unit in RELIABLE if float(correlation(talkers, unit)) < 0.7] == []
+
+
+def test_real_blinks_are_found(talkers):
+    for ours in (lambda clip: clip.units["AU45"] > 0.3, lambda clip: clip.blinks):
+        total, found, extra = count_blinks(talkers[:3], ours)
+        assert total >= 5 and found >= 0.8 * total and extra <= 0.2 * total + 1
+
+
+def test_blinks_reach_the_report(cli, data, tmp_path):
+    video, results = data / "calm-talk" / "address-05-0.mp4", tmp_path / "r.csv"
+    assert cli("analyze", video, "--recognizer", "both", "--output", results)[0] == 0
+    assert cli("report", results, "--output", tmp_path)[0] == 0
+    blinks, (row,) = (
+        sum(r["blink"] == "true" for r in table(results)),
+        table(tmp_path / "summary.csv"),
+    )
+    seconds = float(row["seconds"]) * float(row["readable"])
+    assert blinks and float(row["blinks_per_minute"]) == pytest.approx(60 * blinks / seconds, 0.01)
+
+
+def test_au12_never_falls_while_a_smile_grows(pipeline, london):
+    for rest, smile in (london[index] for index in BROAD_SMILERS[:12]):
+        pipeline.reset()
+
+        def scene(time, rest=rest, smile=smile):
+            return cv2.addWeighted(rest, 1 - min(time, 1), smile, min(time, 1), 0)
+
+        values = np.array(
+            [r.faces[0].unit_intensities["AU12"] for r in film(pipeline, scene, 1.3, 15)]
+        )
+        assert (np.maximum.accumulate(values) - values).max() < 0.05 and values[-1] > values[
+            0
+        ] + 0.2
+
+
+def test_the_demos_crying_is_never_a_smile(pipeline, clip):
+    pipeline.reset()
+    shown = [(t, pipeline.process(frame, t).expression) for frame, t in open_source(clip).frames]
+    assert {e for t, e in shown if t < 8} == {"neu", "ang"}
+    assert np.mean([e == "hap" for t, e in shown if t > 10.5]) > 0.6
 
 
 def test_a_smile_raises_au12_and_is_let_go(pipeline, london):

@@ -72,10 +72,7 @@ def test_a_polite_smile_on_arrival_does_not_make_the_real_rest_angry(camera, lon
     for rest, smile in london:
         pipeline.reset()
         film(pipeline, standing(camera, smile), 2.5, fps=10)
-        # The first 0.6 s still answer the smile itself, which facs takes for anger in some.
-        relaxed = film(pipeline, standing(camera, rest), 3, fps=10, start=2.5)[
-            6 * (recognizer == "facs") :
-        ]
+        relaxed = film(pipeline, standing(camera, rest), 3, fps=10, start=2.5)
         angry += "ang" in expressions(relaxed)
     assert angry == 0
 

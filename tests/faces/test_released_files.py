@@ -1,7 +1,8 @@
 """What users stored with a release still works. That release's own code writes the files."""
 
 import pytest
-from support import run_released, table, write_video
+import yaml
+from support import BROAD_SMILERS, run_released, table, write_video
 
 from emotion_module import Pipeline, Settings
 from emotion_module.config.ini import read_ini
@@ -75,3 +76,13 @@ def test_its_results_are_reported(release, woman, cli, tmp_path, name):
     (row,) = table(tmp_path / "summary.csv")
     keys = ("participant", "seconds", "positive", "robot_smiling", "speaking")
     assert [row[key] for key in keys] == [f"{tmp_path.name}/ann", "2.0", "1.0", "1.0", ""]
+
+
+def test_a_unit_table_edited_from_it(release, london, tmp_path):
+    table = yaml.safe_load((release / "app" / "conf" / "action_units.yaml").read_text())
+    table["units"]["AU25"]["full"] *= 100
+    (tmp_path / "mine.yaml").write_text(yaml.safe_dump(table))
+    pipeline = Pipeline(recognizer="facs", units=tmp_path / "mine.yaml")
+    faces = [[pipeline.process_still(x).faces[0] for x in london[i]] for i in BROAD_SMILERS]
+    assert sum([face.label for face in pair] == ["neutral", "positive"] for pair in faces) >= 17
+    assert 0 < max(smile.unit_intensities["AU25"] for _, smile in faces) < 0.05

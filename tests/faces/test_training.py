@@ -65,7 +65,7 @@ def test_a_recipe_makes_a_model(cli, small, woman, tmp_path, name):
         assert name == "paper" or face.label == "negative"  # as the model that it starts from
 
 
-@pytest.mark.parametrize("name", ("default", "follower", "likeness"))
+@pytest.mark.parametrize("name", ("default", "follower", "likeness", "shape"))
 def test_a_released_recipe_resumes_from_a_released_checkpoint(cli, small, release, tmp_path, name):
     recipe = shrunk(release / "models" / "recipes" / f"{name}.yaml", tmp_path)
     words = ("train", recipe, "--data", small, "--work", small / "released" / name, "--threads", 1)
@@ -87,13 +87,14 @@ def test_a_released_recipe_resumes_from_a_released_checkpoint(cli, small, releas
 def test_a_recipe_makes_the_unit_table(cli, small, tmp_path):
     recipe = yaml.safe_load((MODELS / "recipes" / "units.yaml").read_text())
     (tmp_path / "tiny.yaml").write_text(
-        yaml.safe_dump(recipe | {"stills": {"ferplus": 1}, "steps": 3})
+        yaml.safe_dump(recipe | {"stills": {"lfw-expressions": 1}, "steps": 3})
     )
     assert (
-        cli("train", tmp_path / "tiny.yaml", "--data", small, "--work", tmp_path / "work")[0] == 0
+        cli("train", tmp_path / "tiny.yaml", "--data", small, "--work", small / "runs" / "units")[0]
+        == 0
     )
     assert (
-        tuple(yaml.safe_load((tmp_path / "work" / "tiny.yaml").read_text())["units"])
+        tuple(yaml.safe_load((small / "runs" / "units" / "tiny.yaml").read_text())["units"])
         == ACTION_UNITS
     )
 

@@ -5,9 +5,12 @@ from contextlib import closing
 import cv2
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from support import eventually
 
 from emotion_module.robot.messages import attended_face
+from emotion_module.robot.ports import Vocab
 
 
 class RawCamera:
@@ -130,3 +133,18 @@ def test_stamps_that_repeat_go_back_or_jump(camera, smile):
 def test_carriers(camera, smile, carrier):
     camera.connect(carrier)
     assert camera.face_in(smile, time=1.0)["label"] == "positive"
+
+
+WORDS = st.text() | st.text('\\"()[]{} ,;#/$.-0123456789etrunaf') | st.sampled_from(["true", "1.5"])
+ITEMS = (
+    WORDS | st.integers(-(2**63) + 1, 2**63 - 1) | st.floats(allow_nan=False) | st.just(Vocab("ok"))
+)
+
+
+@settings(max_examples=150)
+@given(st.lists(st.recursive(ITEMS, st.lists, max_leaves=6)))
+def test_any_message_survives_its_bottle(private_yarp, message):
+    from emotion_module.robot.yarp.data import from_bottle, to_bottle
+
+    bottle = to_bottle(message)
+    assert repr(from_bottle(bottle)) == repr(message)

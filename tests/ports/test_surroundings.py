@@ -75,16 +75,22 @@ def test_each_carrier_brings_frames_and_is_dropped(lab, woman, carrier):
     eventually(lambda: lab.status()["camera"] == "disconnected")
 
 
-def test_a_prefix_and_a_renamed_port(lab, woman, monkeypatch):
+def test_a_prefix_and_a_renamed_port(lab, woman, monkeypatch, tmp_path):
     lab.face()
     monkeypatch.setenv("YARP_PORT_PREFIX", "/left")
     monkeypatch.setenv("YARP_RENAME_emotionModule_image_i", "/eye:i")
     lab.program("run")
     lab.camera(woman["sad"], "/icub/cam/left", known_as="/left/icub/cam/left")
-    monkeypatch.delenv("YARP_PORT_PREFIX")
     eventually(lambda: lab.shows("ang"))
+    words = ("--subject", "a", "--seconds", 0.3)
+    tools = [
+        lab.program("record", tmp_path, *words, "--pause", 0, "--expressions", "sad", "--headless"),
+        lab.program("experiment", tmp_path / "log.csv", *words, "--trials", 1, "--rest", 0.1),
+    ]
+    assert [lab.finish(tool)[0] for tool in tools] == [0, 0]
     assert lab.status("/left/emotionModule")["camera"] == "connected"
     assert lab.network.peers_of("/left/eye:i", "in") == ["/left/icub/cam/left"]
+    assert lab.finish(lab.start(str(ROOT / "robot_scripts" / "stop.sh"))) == (0, "stopped\n")
 
 
 def test_gazebos_names_on_a_clock_that_does_not_tick(lab, woman, monkeypatch):

@@ -70,7 +70,7 @@ def test_a_faint_change_counts_less_when_the_head_has_turned_or_is_moving():
 
 
 def test_more_is_asked_of_a_recogniser_that_speech_and_pose_mislead():
-    assert after_rest(is_steady=False).shows(2, face(happiness=-4.5)) == ["neu"]
+    assert after_rest(steadiness=0).shows(2, face(happiness=-4.5)) == ["neu"]
     assert after_rest().shows(2, face(happiness=-4.5)) == ["neu", "hap"]
 
 

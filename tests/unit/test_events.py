@@ -1,5 +1,7 @@
 """Events and conditions, on scripted people."""
 
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -130,3 +132,30 @@ def test_gentle_is_never_angry(emotion):
         "sad",
         "hap",
     ]
+
+
+@given(VISITS)
+def test_a_sight_that_is_repeated_counts_as_one_that_is_made_again(visits):
+    repeated, made_again = Robot(), Robot()
+    play(repeated, visits)
+    play(
+        made_again, [(0, people) for seconds, people in visits for _ in range(round(30 * seconds))]
+    )
+    first, second = (
+        [[v.label for v in d.verdicts] for d in r.decisions] for r in (repeated, made_again)
+    )
+    assert first == second
+
+
+@pytest.mark.parametrize(("shut_for", "count"), [(0.1, 1), (0.4, 1), (1.5, 0)])
+def test_a_blink_is_brief(shut_for, count):
+    def eyes(closing):
+        return RESTING._replace(
+            reading=replace(RESTING.reading, unit_intensities={"AU45": closing})
+        )
+
+    robot = after_rest(sight=eyes(0.1))
+    decisions = (
+        robot.sees(shut_for, eyes(0.6)) + robot.sees(0.1, eyes(0.2)) + robot.sees(1, eyes(0))
+    )
+    assert told(decisions) == [("blink", 1)] * count

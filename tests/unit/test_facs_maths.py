@@ -103,7 +103,7 @@ def test_the_gabor_bank_is_a_convolution_with_no_dc():
         filters, patches, GaborBank(filters).apply(patches), strict=True
     ):
         direct = convolve(patch.astype(complex), np.fft.fftshift(gabor.kernel()), mode="wrap")
-        assert response == pytest.approx(direct, abs=1e-4)
+        assert response == pytest.approx(direct.real, abs=1e-4)
         assert abs(response.mean()) < 1e-4 and gabor.frequency < 0.5
 
 

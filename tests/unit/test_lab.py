@@ -92,6 +92,11 @@ def test_the_log_knows_a_person_by_any_spelling_and_an_emotion_by_its_valence(tm
     trials = read_trials(tmp_path / "log.csv")
     assert {trial.subject for trial in trials} == {"Zoé"} == {check_subject("Zoe\u0301")}
     assert [trial.asked == trial.answered for trial in trials] == [True, True, False]
+    (tmp_path / "log.csv").write_text(text + rows[0] + ",,1\n", "utf-8")
+    assert read_trials(tmp_path / "log.csv") == trials
+    (tmp_path / "log.csv").write_text(text + "Bo,1,positive,positive,-3,1\n", "utf-8")
+    with pytest.raises(UserError, match=r"line 5: -3\.0 is no reaction time"):
+        read_trials(tmp_path / "log.csv")
 
 
 def test_depth_and_pixels_are_the_readers():

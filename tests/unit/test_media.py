@@ -174,7 +174,7 @@ def test_a_trimmed_video_is_whole(ffmpeg, suffix):
     assert len(list(open_source(trimmed).frames)) == (50 if suffix == "mkv" else 25)
 
 
-@pytest.mark.parametrize("name", ("a.mp4", "a.mkv", "a.avi"))
+@pytest.mark.parametrize("name", ("a.mp4", "a.mkv", "a.avi", "a.MTS"))
 @pytest.mark.parametrize("kept", (0.4, 0.75))
 def test_a_cut_video_with_sound_gives_its_frames_and_an_error(ffmpeg, name, kept):
     path = ffmpeg(name, SOUND.format(2, "aac") + " -g 1" + " -movflags faststart" * ("4" in name))
@@ -183,6 +183,15 @@ def test_a_cut_video_with_sound_gives_its_frames_and_an_error(ffmpeg, name, kept
     assert next(frames)[1] == 0
     with pytest.raises(UserError, match="cut short"):
         list(frames)
+
+
+@pytest.mark.parametrize("flip", ("", "-display_hflip", "-display_vflip"))
+@pytest.mark.parametrize("turn", (0, 90, 180, 270))
+def test_a_turned_or_mirrored_video_is_as_players_show_it(ffmpeg, turn, flip):
+    flags = f"-display_rotation {turn} {flip}"
+    stored = ffmpeg("stored.mp4", "-c copy", flags, ffmpeg("one.mp4", "-frames:v 1"))
+    shown = read_image(ffmpeg("shown.png", "-update 1", source=stored))
+    assert cv2.absdiff(next(open_source(stored).frames)[0], shown).mean() < 3
 
 
 def test_a_video_is_written_under_a_latin_1_name(tmp_path):

@@ -17,7 +17,7 @@ from emotion_module.vision.pose import Pose
 from emotion_module.vision.track import Detection
 from emotion_module.vision.tracker import Tracker
 from emotion_module.vision.view import View
-from emotion_module.vision.watcher import DISOWN_AFTER, Watcher
+from emotion_module.vision.watcher import DISOWN_AFTER, Limits, Watcher
 
 SHAPE = (240, 320)
 ANN, BOB, ANN_IN_PROFILE, CLOTH = range(4)
@@ -144,7 +144,7 @@ def test_a_false_face_is_not_followed_for_ever():
     watcher = Watcher(FooledOnce(), Likeness(shipped_model("likeness")), itertools.count(1))
     frame, followed = np.random.default_rng(0).integers(0, 255, (100, 100), np.uint8), []
     for step in range(1, 150):
-        watcher.update(frame, Moment(step / 10, 0.1), max_faces=4, memory=3)
+        watcher.update(frame, Moment(step / 10, 0.1), Limits(max_faces=4, memory=3, reuse=0))
         followed.append(bool(watcher.tracker.visible))
     assert followed[0] and not any(followed[round(10 * DISOWN_AFTER) + 1 :])
     assert not watcher.tracker.tracks

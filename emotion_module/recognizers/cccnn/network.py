@@ -46,14 +46,20 @@ class InputBuffer:
         is_newest = inputs.face_frame == FRAMES - 1
         self._faces = None if is_newest else CropHistory(inputs.face_region)
 
-    def push(self, frame: Image, pose: Pose, time: float) -> dict[str, Array]:
-        """Adds a frame, and returns the network's inputs as a batch of one."""
+    def keep(self, frame: Image, pose: Pose, time: float) -> Image:
+        """Adds a frame, and returns its face crop."""
         inputs = self._inputs
         face = crop(frame, pose, inputs.face_region)
         window = halve(face) if self._is_halved else crop(frame, pose, inputs.motion_region)
         self._motion.keep(inputs.prepared(window), pose, time)
         if self._faces:
             self._faces.keep(face, pose, time)
+        return face
+
+    def push(self, frame: Image, pose: Pose, time: float) -> dict[str, Array]:
+        """Adds a frame, and returns the network's inputs as a batch of one."""
+        inputs, face = self._inputs, self.keep(frame, pose, time)
+        if self._faces:
             face = self._faces.frames()[inputs.face_frame]
         motion = inputs.motion_stack(self._motion.frames(inputs.motion_follows_face))
         return {"face": standardise_face(face)[None, None], "motion": motion[None]}

@@ -42,5 +42,8 @@ def measure_distances(frontal: Array) -> dict[str, float]:
             f"corner_to_eye_{side}": down[corner] - eye_line,
             f"corner_out_{side}": abs(x[corner] - x[nose]),
         }
+        measures[f"brow_slant_{side}"] = (
+            measures[f"inner_brow_{side}"] - measures[f"outer_brow_{side}"]
+        )
     measures["lid_difference"] = abs(measures["lid_gap_left"] - measures["lid_gap_right"])
     return measures

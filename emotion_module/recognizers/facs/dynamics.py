@@ -3,7 +3,7 @@
     input        dS/dt = -a S + a K I
     habituation  dg/dt = E (1 - g) - F S g
     competition  dx_i/dt = -A x_i + (B - x_i) (S_i g_i + f(x_i)) - x_i sum_j f(x_j)
-    emotions     the same equation, fed by max(prototypes @ x, 0); every other emotion opposes
+    emotions     the same equation, fed by max(prototypes @ max(x - quiet, 0), 0); all oppose
 
 with f(x) = x^2 / (D + x^2). Time is the paper's: seconds multiplied by the time scale.
 """
@@ -35,9 +35,9 @@ def _compete(x: Array, drive: Array, opposition: Array, step: float) -> Array:
 
 
 class Dynamics:
-    def __init__(self, opposition: Array, prototypes: Array) -> None:
+    def __init__(self, opposition: Array, prototypes: Array, quiet: Array | float = 0.0) -> None:
         """`opposition` is units x units, 1 where two oppose; `prototypes` is emotions x units."""
-        self._opposition, self._prototypes = opposition, prototypes
+        self._opposition, self._prototypes, self._quiet = opposition, prototypes, quiet
         emotions, units = prototypes.shape
         self._rivals = 1 - np.eye(emotions)
         self.filtered = np.zeros(units)  # S
@@ -66,6 +66,7 @@ class Dynamics:
         novelty = E / rate + (self.novelty - E / rate) * np.exp(-rate * step)
         drive = mean_filtered * (self.novelty + novelty) / 2
         units = _compete(self.units, drive, self._opposition, step)
-        evidence = np.maximum(self._prototypes @ (self.units + units) / 2, 0)
+        counted = np.maximum((self.units + units) / 2 - self._quiet, 0)
+        evidence = np.maximum(self._prototypes @ counted, 0)
         self.emotions = _compete(self.emotions, evidence, self._rivals, step)
         self.novelty, self.units = novelty, units

@@ -19,7 +19,6 @@ SHAPE_SECONDS = 0.02  # short enough to let a blink through
 class Fit(NamedTuple):
     frontal: Array  # 75x3 with the pose removed, in eye-corner distances
     placed: Array  # 75x2 as seen, in face sizes along the axes of the tracker's pose
-    turn: tuple[float, float]  # the sines of pitch and of yaw, the second without its sign
 
     def in_image(self, pose: Pose) -> Array:
         cos, sin = pose.size * math.cos(pose.roll), pose.size * math.sin(pose.roll)
@@ -54,5 +53,4 @@ class ShapeFitter:
                 weights - self._weights
             )
         self._weights, self._frontal = weights, model.shape(weights)
-        yaw, pitch, _ = (matrix[2] / math.sqrt(matrix[2] @ matrix[2])).tolist()
-        return Fit(self._frontal, (self._frontal @ matrix + offset)[:, :2], (pitch, abs(yaw)))
+        return Fit(self._frontal, (self._frontal @ matrix + offset)[:, :2])

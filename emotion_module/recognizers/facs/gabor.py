@@ -34,8 +34,10 @@ class Gabor(NamedTuple):
 
 class GaborBank:
     def __init__(self, filters: Sequence[Gabor]) -> None:
-        self._spectra = np.fft.fft2([gabor.kernel() for gabor in filters]).astype(np.complex64)
+        self._spectra = np.fft.rfft2([gabor.kernel().real for gabor in filters]).astype(
+            np.complex64
+        )
 
     def apply(self, patches: Array) -> Array:
-        """The complex response of each float32 32x32 patch to its own filter."""
-        return np.fft.ifft2(np.fft.fft2(patches) * self._spectra)
+        """The real part of each float32 32x32 patch's response to its own filter."""
+        return np.fft.irfft2(np.fft.rfft2(patches) * self._spectra)

@@ -7,20 +7,17 @@ from pathlib import Path
 import numpy as np
 
 from emotion_module.core.arrays import Array, Image
+from emotion_module.core.filters import LowPass
 from emotion_module.labels import ACTION_UNITS, group_by_valence
 from emotion_module.recognizers.facs.dynamics import Dynamics
 from emotion_module.recognizers.facs.measures import Measurer
 from emotion_module.recognizers.facs.unit_table import FACS_EMOTIONS, UnitTable
 from emotion_module.results import Reading
-from emotion_module.vision.pose import Pose
+from emotion_module.vision.pose import Head, Pose
 
-DEAD_ZONE = 1.3  # what a unit's sum must exceed, in its spreads between resting faces
 SHARPNESS = 4
-_SMILE, _BLINK, _CLOSURE = map(ACTION_UNITS.index, ("AU12", "AU45", "AU43"))
-
-
-def activations(table: UnitTable, sums: Array) -> Array:
-    return np.minimum(np.maximum(sums - DEAD_ZONE * table.unit_spread, 0) / table.full, 1)
+USUAL_LIDS_SECONDS = 0.5  # a blink is a closure beyond that of the last moments
+_BLINK = ACTION_UNITS.index("AU45")
 
 
 def _probabilities(table: UnitTable, emotions: Array) -> dict[str, float]:
@@ -33,11 +30,11 @@ def _probabilities(table: UnitTable, emotions: Array) -> dict[str, float]:
 
 
 class FacsRecognizer:
-    is_steady = False
-
     def __init__(self, shape_model: Path, table: Path) -> None:
         self.measurer = Measurer(shape_model)
         self.table = UnitTable.read(table, self.measurer.names)
+        # A table with quiet levels was fitted with calm talk as neutral.
+        self.steadiness = 0.7 if self.table.quiet.any() else 0.0
         self.tune({}, 1.0)
 
     def tune(self, gains: Mapping[str, float], time_scale: float) -> None:
@@ -53,23 +50,27 @@ class FacsReader:
     def __init__(self, shared: FacsRecognizer) -> None:
         self._shared = shared
         self._fitter = shared.measurer.new_fitter()
-        self._dynamics = Dynamics(shared.table.opposition, shared.table.prototypes)
+        self._dynamics = Dynamics(
+            shared.table.opposition, shared.table.prototypes, shared.table.quiet
+        )
         self._smoothed = np.zeros(len(ACTION_UNITS))
+        self._usual_lids = LowPass(USUAL_LIDS_SECONDS, 0.0)
         self._time = -math.inf
 
-    def read(self, frame: Image, pose: Pose, time: float) -> Reading:
+    def read(self, frame: Image, pose: Pose, time: float, head: Head) -> Reading:
         shared, table, dynamics = self._shared, self._shared.table, self._dynamics
         elapsed, self._time = time - self._time, time
         fit, measures = shared.measurer.measure(self._fitter, frame, pose, elapsed)
-        active = activations(table, table.sums(measures, fit.turn))
+        active = table.intensities(measures, head)
         self._smoothed += -np.expm1(-elapsed / table.smoothing) * (active - self._smoothed)
-        inputs = self._smoothed.copy()
-        # Only a brief closure is a blink.
-        inputs[_BLINK] = max(inputs[_BLINK] - inputs[_CLOSURE], 0)
+        inputs, closure = self._smoothed.copy(), self._smoothed[_BLINK].item()
+        inputs[_BLINK] = max(closure - self._usual_lids.update(closure, elapsed), 0)
+        inputs = shared.gains * np.minimum(inputs, 1)
         if math.isinf(elapsed):
-            dynamics.settle(shared.gains * inputs)
+            dynamics.settle(inputs)
         else:
-            dynamics.advance(shared.gains * inputs, elapsed * shared.time_scale)
+            dynamics.advance(inputs, elapsed * shared.time_scale)
+        intensities = dict(zip(ACTION_UNITS, np.minimum(inputs, 1).tolist(), strict=True))
         emotions = _probabilities(table, dynamics.emotions)
         units = dict(zip(ACTION_UNITS, dynamics.units.tolist(), strict=True))
         landmarks = fit.in_image(pose).round(1).tolist()
@@ -79,5 +80,9 @@ class FacsReader:
             units,
             landmarks,
             dynamics.units,
-            inputs[_SMILE].item(),
+            intensities["AU12"],
+            unit_intensities=intensities,
         )
+
+    def note(self, frame: Image, pose: Pose, time: float) -> None:
+        """It reads no movement."""

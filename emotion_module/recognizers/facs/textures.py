@@ -90,15 +90,15 @@ class Textures:
         patches = (cut.reshape(-1, SIDE, SIDE) - np.float32(brightness)) / np.float32(contrast + 1)
         responses = self._bank.apply(patches)
         # A phase near pi is a dark line, as a wrinkle is; edges and highlights fall away.
-        dark = np.maximum(-responses.real - FLOOR, 0)
+        dark = np.maximum(-responses - FLOOR, 0)
         depths = np.sqrt(dark.reshape(len(dark), -1) @ self._mask.ravel())
         measures = dict(zip(PATCHES, depths.tolist(), strict=True))
         for side, slant in (("right", 1), ("left", -1)):
             eye, fold = _INDEX[f"sclera_{side}"], _INDEX[f"fold_{side}"]
-            measures[f"sclera_{side}"] = self._largest_bright(responses[eye].real)
+            measures[f"sclera_{side}"] = self._largest_bright(responses[eye])
             measures[f"fold_angle_{side}"] = slant * _lean(dark[fold] * self._mask)
         teeth = _INDEX["teeth"]
-        bright = np.maximum(patches[teeth], 0) * (responses[teeth].real > -FLOOR)
+        bright = np.maximum(patches[teeth], 0) * (responses[teeth] > -FLOOR)
         measures["teeth"] = math.sqrt((bright * self._mask)[11:21].sum())
         for name in ("mouth_level", "mouth_slant"):
             cells = cv2.resize(

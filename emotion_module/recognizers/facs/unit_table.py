@@ -1,21 +1,29 @@
 """The YAML file that says how measures make action units, and units make emotions."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-from pydantic import Field, PositiveFloat
+from pydantic import Field, NonNegativeFloat, PositiveFloat
 
 from emotion_module.core.arrays import Array
 from emotion_module.core.files import read_yaml
 from emotion_module.core.validation import Checked, spelled_as
 from emotion_module.errors import UserError, naming
 from emotion_module.labels import ACTION_UNITS, EMOTIONS
+from emotion_module.vision.pose import Head
 
 TABLE_VERSION = 1
+DEAD_ZONE, SHARPEST_KNEE = 1.3, 1e-6
 FACS_EMOTIONS = EMOTIONS[1:7]
+
+
+def turn_of(yaw: float, pitch: float) -> tuple[float, float]:
+    """What a measure's slopes multiply. The angles are in radians."""
+    return math.sin(pitch), abs(math.sin(yaw))
 
 
 class _Measure(Checked):
@@ -29,7 +37,14 @@ class _Unit(Checked):
     weights: dict[str, float]
     full: PositiveFloat
     smoothing: PositiveFloat
-    spread: float = 0.0
+    start: float | None = None
+    quiet: float = Field(0.0, ge=0, le=1)
+    knee: NonNegativeFloat = 0.0
+    spread: float = 0.0  # of the sum between resting faces; without a `start`, it sets one
+
+    @property
+    def onset(self) -> float:
+        return DEAD_ZONE * self.spread if self.start is None else self.start
 
 
 class _Content(Checked):
@@ -48,9 +63,11 @@ class UnitTable:
     spread: Array  # and its deviation between them
     turn_slopes: Array  # 2 x measures: how it changes with pitch and yaw
     weights: Array  # units x measures; the sizes in a row sum to 1
-    full: Array  # the weighted sum, in spreads, at which each unit is 1
-    unit_spread: Array  # the deviation of that sum between neutral faces
+    start: Array  # the weighted sum, in spreads, from which each unit rises
+    knee: Array  # over how much of that sum the rise sets in
+    full: Array  # how much more of it makes the unit 1
     smoothing: Array  # seconds
+    quiet: Array  # the output up to which each unit counts for no emotion, and against none
     opposition: Array  # units x units
     prototypes: Array  # emotions x units
     neutral_level: float  # an emotion this active is as probable as neutral
@@ -80,25 +97,31 @@ class UnitTable:
         rest, spread, *slopes = np.array(
             [(m.rest, m.spread, m.pitch, m.yaw) for m in measures.values()]
         ).T
-        full, unit_spread, smoothing = np.array([(u.full, u.spread, u.smoothing) for u in units]).T
+        start, knee, full, smoothing, quiet = np.array(
+            [(u.onset, max(u.knee, SHARPEST_KNEE), u.full, u.smoothing, u.quiet) for u in units]
+        ).T
         return cls(
             tuple(measures),
             rest,
             spread,
             np.array(slopes),
             weights / sizes[:, None],
+            start,
+            knee,
             full,
-            unit_spread,
             smoothing,
+            quiet,
             opposition,
             np.array([_row(ACTION_UNITS, prototype, "unit") for prototype in prototypes]),
             content.neutral_level,
         )
 
-    def sums(self, measures: Mapping[str, float], turn: tuple[float, float]) -> Array:
-        """Each unit's weighted sum, against the average resting face."""
+    def intensities(self, measures: Mapping[str, float], head: Head) -> Array:
+        """Against the average resting face. Each only grows with its sum, and may pass 1."""
         values = np.array([measures[name] for name in self.measures])
-        return self.weights @ ((values - self.rest - turn @ self.turn_slopes) / self.spread)
+        scores = (values - self.rest - turn_of(*head) @ self.turn_slopes) / self.spread
+        beyond = (self.weights @ scores - self.start) / self.knee
+        return self.knee * np.logaddexp(0, beyond) / self.full
 
 
 def _each_of(names: Sequence[str], entries: Mapping[str, Any], kind: str) -> list[Any]:

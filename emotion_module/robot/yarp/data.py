@@ -1,15 +1,17 @@
 """Between Python's values and YARP's Bottles, images and envelopes."""
 
 import ctypes
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import yarp
 
 from emotion_module.core.arrays import Array
-from emotion_module.robot.ports import Message, Stamp, Vocab
+from emotion_module.robot.ports import Lasting, Message, Stamp, Vocab
 
 MAX_ITEMS, MAX_DEPTH = 256, 8
+_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\0": "\\0"})
 
 
 def vocab_text(code: int) -> str:
@@ -17,17 +19,30 @@ def vocab_text(code: int) -> str:
 
 
 def fill_bottle(bottle: Any, message: Message) -> None:
-    for item in message:
-        if isinstance(item, float):
-            bottle.addFloat64(item)
-        elif isinstance(item, list):
-            fill_bottle(bottle.addList(), item)
-        elif isinstance(item, Vocab):
-            bottle.addVocab32(yarp.encode(item))
-        elif isinstance(item, int):
-            (bottle.addInt32 if abs(item) < 2**31 else bottle.addInt64)(int(item))
-        else:
-            bottle.addString(item.encode(errors="replace").decode())
+    """Through YARP's own notation: one call, where one for each item costs four times as much."""
+    bottle.fromString(_notation(message).encode(errors="replace").decode())
+
+
+def _notation(message: Message) -> str:
+    return " ".join([_WRITERS.get(type(item), _number)(item) for item in message])
+
+
+def _lasting(items: Lasting) -> str:
+    items.encoded = items.encoded or f"({_notation(items)})"
+    return items.encoded
+
+
+def _number(item: float) -> str:
+    return float.__repr__(item) if isinstance(item, float) else str(int(item))
+
+
+_WRITERS: dict[type, Callable[[Any], str]] = {
+    float: repr,
+    list: lambda items: f"({_notation(items)})",
+    Lasting: _lasting,
+    Vocab: "[{}]".format,
+    str: lambda text: f'"{text if text.isidentifier() else text.translate(_ESCAPES)}"',
+}
 
 
 def to_bottle(message: Message) -> Any:

@@ -60,7 +60,6 @@ class YarpMessageOutput(_Output):
 
     def _write_now(self, message: Message, stamp: Stamp | None) -> Any:
         bottle = self.port.prepare()
-        bottle.clear()
         fill_bottle(bottle, message)
         set_envelope(self.port, stamp)
         self.port.write()

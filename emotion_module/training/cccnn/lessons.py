@@ -11,21 +11,23 @@ from emotion_module.core.arrays import Array
 from emotion_module.core.files import replacing
 from emotion_module.core.table import read_table
 from emotion_module.labels import EMOTIONS
-from emotion_module.training.cccnn.talkers import CANVAS, Talk
 from emotion_module.training.common.movement_teacher import (
     MOVEMENT_TEACHER_FILE,
     MOVEMENTS,
+    REAL_SMILE,
     MovementTeacher,
 )
 from emotion_module.training.common.portraits import Portrait, with_usual_marks
 from emotion_module.training.common.recipe import Job
 from emotion_module.training.common.still_pool import Aligned
+from emotion_module.training.common.talkers import Talk
+from emotion_module.vision.crops import Region
 
+TALK_CANVAS = Region(80, 80, 1.43)
 SMILES_FILE = "smiles.csv"
 NEUTRAL = np.eye(len(EMOTIONS), dtype=np.float32)[0]
 UNKNOWN = np.full(len(MOVEMENTS), np.nan)
 MOST_FRAMES = 300  # of one clip
-REAL_SMILE = 0.45  # by the teacher; a calm talker who shows this is not called neutral
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +59,7 @@ def talk_lessons(job: Job, talks: list[Talk]) -> list[list[Lesson]]:
     for number, talk in enumerate(talk for talk in talks if not talk.held_out):
         frames = [*zip(talk.canvases, talk.heads, strict=True)]
         frames = frames[:: math.ceil(len(frames) / MOST_FRAMES)]
-        portraits = [with_usual_marks(canvas, CANVAS.middle, *head) for canvas, head in frames]
+        portraits = [with_usual_marks(canvas, TALK_CANVAS.middle, *head) for canvas, head in frames]
         movements = _movements(job, f"{Path(job.recipe.clips).name}-{number}", portraits)
         people.setdefault(talk.subject, []).extend(
             Lesson(portrait, NEUTRAL, moved, talking=True)

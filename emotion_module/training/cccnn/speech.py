@@ -12,18 +12,18 @@ from torch.nn import functional
 from emotion_module.core.arrays import Array, Image
 from emotion_module.errors import UserError
 from emotion_module.recognizers.cccnn.network import Inputs
-from emotion_module.training.cccnn.lessons import Lesson
+from emotion_module.training.cccnn.lessons import TALK_CANVAS, Lesson
 from emotion_module.training.cccnn.network import motion_channel
-from emotion_module.training.cccnn.talkers import CANVAS, Talk
 from emotion_module.training.common.augment import as_batch
 from emotion_module.training.common.loop import fit
 from emotion_module.training.common.pools import Pool
 from emotion_module.training.common.recipe import Job
 from emotion_module.training.common.staging import turned
+from emotion_module.training.common.talkers import Talk
 from emotion_module.vision.crops import Region, crop, halve, standardise
 from emotion_module.vision.history import FRAME_SPACING, FRAMES, SPAN
 
-SMALL = Region(40, 40, CANVAS.width)
+SMALL = Region(40, 40, TALK_CANVAS.width)
 INSIDE, OUTSIDE = 0.05, 0.3  # seconds from a spoken stretch's edge, where its timing is trusted
 LIVELIEST = 0.6  # of a clip without timings, this share is taken for speech, and the rest left out
 _DOWN, _ACROSS = (np.mgrid[:40, :40].astype(np.float32) - 19.5) / SMALL.middle.size
@@ -112,7 +112,7 @@ def train_motion(job: Job, inputs: Inputs, talks: list[Talk], stills: list[Lesso
     if not any(spoken.values()):
         raise UserError(f"no face was followed for long enough in {job.recipe.clips}")
     talkers = Pool(spoken.values(), [1.0] * len(spoken))
-    faces = [halve(crop(x.portrait.grey, x.portrait.pose, CANVAS)) for x in stills]
+    faces = [halve(crop(x.portrait.grey, x.portrait.pose, TALK_CANVAS)) for x in stills]
     smiles = [face for face, x in zip(faces, stills, strict=True) if x.movements[0] > 0.5] or faces
 
     def any_of(items: Sequence, rng: Generator) -> Array:

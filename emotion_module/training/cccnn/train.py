@@ -8,12 +8,11 @@ from torch.nn import functional
 from emotion_module.config.resolver import resolve
 from emotion_module.labels import EMOTIONS
 from emotion_module.recognizers.cccnn.network import Inputs
-from emotion_module.training.cccnn.lessons import still_lessons, talk_lessons
+from emotion_module.training.cccnn.lessons import TALK_CANVAS, still_lessons, talk_lessons
 from emotion_module.training.cccnn.network import DefaultNetwork, StillNetwork, TalkerNetwork
 from emotion_module.training.cccnn.pretrain import augmented_faces, pretrain
 from emotion_module.training.cccnn.refine import refine
 from emotion_module.training.cccnn.speech import train_motion
-from emotion_module.training.cccnn.talkers import load_talks
 from emotion_module.training.cccnn.warm_start import load_still_network
 from emotion_module.training.common.export import export
 from emotion_module.training.common.pools import Pool
@@ -21,6 +20,7 @@ from emotion_module.training.common.quantise import quantise
 from emotion_module.training.common.recipe import Job
 from emotion_module.training.common.scenes import empty_scenes, scenery
 from emotion_module.training.common.still_pool import StillPool, plain_faces, targets_of
+from emotion_module.training.common.talkers import load_talks
 from emotion_module.vision.history import FRAMES
 
 # All the heavy ones. The first layer has one input, and is faster as it is.
@@ -52,7 +52,7 @@ def train(job: Job) -> None:
         np.random.default_rng(job.recipe.seed),
     )
     inputs = Inputs(region, FRAMES - 1, job.region("motion_region"), "changes", True)
-    pool, talks = StillPool.load(job), load_talks(job)
+    pool, talks = StillPool.load(job), load_talks(job, TALK_CANVAS)
     voted = [face for face in pool.held_out if face.still.target.any()]
     faces, votes = plain_faces(voted, region), targets_of(voted)
     if recipe.start_from:

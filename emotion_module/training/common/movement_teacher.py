@@ -9,7 +9,7 @@ import numpy as np
 
 from emotion_module.core.arrays import Array, Image
 from emotion_module.errors import UserError
-from emotion_module.training.common.teacher import REGION
+from emotion_module.training.common.teacher import REGION, agreed, points_in_image
 from emotion_module.vision.crops import crop
 from emotion_module.vision.pose import Pose
 
@@ -24,6 +24,7 @@ MOVEMENTS = {
     "eye_wide": (21, 22),
     "jaw_open": (25,),
 }
+REAL_SMILE = 0.45  # a calm talker who shows this is not called neutral
 # The mesh's vertices that its blendshape network takes, in its order.
 VERTICES = [
     *(0, 1, 4, 5, 6, 7, 8, 10, 13, 14, 17, 21, 33, 37, 39, 40, 46, 52, 53, 54, 55, 58, 61, 63, 65),
@@ -53,14 +54,28 @@ class MovementTeacher:
         self._mesh.allocate_tensors()
         self._shapes.allocate_tensors()
 
+    @staticmethod
+    def movements(shapes: Array) -> Array:
+        return np.array([shapes[list(outputs)].mean() for outputs in MOVEMENTS.values()])
+
     def label(self, image: Image, pose: Pose) -> Array:
         """Each of MOVEMENTS in 0..1, or NaN where the teacher sees no face."""
+        _, shapes, face_logit = self.look(image, pose)
+        return self.movements(shapes) if face_logit >= 0 else np.full(len(MOVEMENTS), np.nan)
+
+    def label_both_ways(self, image: Image, pose: Pose) -> tuple[Array, Array, float]:
+        """Points, blendshapes with both sides alike, and the doubt, from a face and its mirror."""
+        direct, shapes, face_logit = self.look(image, pose)
+        mirrored, other_shapes, _ = self.look(image, pose, mirrored=True)
+        labelled = agreed(direct, mirrored, pose, face_logit)
+        return labelled.points, (shapes + other_shapes) / 2, labelled.doubt
+
+    def look(self, image: Image, pose: Pose, mirrored: bool = False) -> tuple[Array, Array, float]:
+        """Our 75 points, the 52 blendshapes, and the log-odds of a face."""
         grey = crop(image, pose, REGION).astype(np.float32) / 255
-        mesh, face_logit, *_ = _run(self._mesh, np.dstack([grey] * 3))
-        if face_logit.item() < 0:
-            return np.full(len(MOVEMENTS), np.nan)
+        mesh, face_logit, *_ = _run(self._mesh, np.dstack([grey[:, :: -1 if mirrored else 1]] * 3))
         (shapes,) = _run(self._shapes, mesh.reshape(-1, 3)[VERTICES, :2])
-        return np.array([shapes.ravel()[list(outputs)].mean() for outputs in MOVEMENTS.values()])
+        return points_in_image(mesh, pose, mirrored), shapes.ravel(), face_logit.item()
 
 
 def _run(network: Any, values: Array) -> list[Array]:

@@ -4,19 +4,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from tqdm import tqdm
 
 from emotion_module.core.arrays import Array, Image
-from emotion_module.core.files import replacing
 from emotion_module.datasets.corpus import open_corpus
 from emotion_module.datasets.folder import LABELS_FILE
 from emotion_module.datasets.held_out import is_held_out, is_held_out_picture, pictures_in
 from emotion_module.datasets.sample import Sample
 from emotion_module.labels import EMOTIONS
 from emotion_module.media.images import read_image
-from emotion_module.training.common.teacher import Teacher
 from emotion_module.vision.crops import to_grey
-from emotion_module.vision.follower import rough_pose_of_crop
 
 # Mirrored and direct answers further apart than this, in face sizes, mean a wrong fit.
 MAX_TEACHER_DOUBT = 0.03
@@ -63,18 +59,3 @@ def _still(sample: Sample) -> Still:
     target = one_vote if sample.votes is None else sample.votes
     held_out = is_held_out(sample.subject or sample.name)
     return Still(grey, target.astype(np.float32), sample.subject, held_out, sample.name)
-
-
-def stills_with_points(data: Path, name: str, cache: Path) -> list[tuple[Still, Array]]:
-    """The stills that the teacher is sure of, each with its 75x3 model-labelled points."""
-    stills = load_stills(data / name)
-    path = cache / f"{Path(name).name}-{len(stills)}-points.npz"
-    if not path.exists():
-        teacher = Teacher(data / TEACHER_FILE)
-        progress = tqdm(stills, f"labelling {name}")
-        labels = [teacher.label(s.grey, rough_pose_of_crop(s.grey)) for s in progress]
-        with replacing(path) as partial:
-            np.savez(partial, points=[x.points for x in labels], doubt=[x.doubt for x in labels])
-    with np.load(path) as stored:
-        labelled = zip(stills, stored["points"], stored["doubt"], strict=True)
-        return [(still, points) for still, points, doubt in labelled if doubt < MAX_TEACHER_DOUBT]

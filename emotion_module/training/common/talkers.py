@@ -17,9 +17,8 @@ from emotion_module.training.common.placing import shipped_finder
 from emotion_module.training.common.recipe import Job
 from emotion_module.vision.crops import Region, crop
 from emotion_module.vision.likeness import Likeness
-from emotion_module.vision.watcher import Watcher
+from emotion_module.vision.watcher import Limits, Watcher
 
-CANVAS = Region(80, 80, 1.43)
 TIMINGS_FILE = "speech.csv"
 
 
@@ -33,8 +32,8 @@ class Talk:
     spoken: list[tuple[float, float]]  # from and until when, where that is known
 
 
-def load_talks(job: Job) -> list[Talk]:
-    """The neutral clips of the recipe's `clips`."""
+def load_talks(job: Job, canvas: Region, most_clips: int | None = None) -> list[Talk]:
+    """The neutral clips of the recipe's `clips`, up to `most_clips` for each person."""
     folder, spoken = job.data / job.recipe.clips, dict[str, list[tuple[float, float]]]()
     if (folder / TIMINGS_FILE).exists():
         for _, row in read_table(folder / TIMINGS_FILE, ("file", "start", "end")).rows:
@@ -42,12 +41,14 @@ def load_talks(job: Job) -> list[Talk]:
     samples = [sample for sample in open_corpus(folder).samples if sample.label == "neutral"]
     if not samples or not all(sample.subject for sample in samples):
         raise UserError(f"{job.recipe.clips} needs neutral clips, each with a subject")
+    people = dict.fromkeys(sample.subject for sample in samples)
+    samples = [s for who in people for s in [x for x in samples if x.subject == who][:most_clips]]
     finder, likeness = shipped_finder(), Likeness(shipped_model("likeness"))
     talks = [
         Talk(
             str(sample.subject),
             sample.subject in job.recipe.held_out_people,
-            *_follow(sample, Watcher(finder, likeness, itertools.count())),
+            *_follow(sample, Watcher(finder, likeness, itertools.count()), canvas),
             spoken.get(sample.name, []),
         )
         for sample in tqdm(samples, "following")
@@ -56,13 +57,13 @@ def load_talks(job: Job) -> list[Talk]:
 
 
 def _follow(
-    sample: Sample, watcher: Watcher
+    sample: Sample, watcher: Watcher, canvas: Region
 ) -> tuple[Array, list[Image], list[tuple[float, float]]]:
     timeline, times, canvases, heads = Timeline(), [], [], []
     for frame, time in sample.open().frames:
-        watcher.update(frame, timeline.advance(time), max_faces=1, memory=0)
+        watcher.update(frame, timeline.advance(time), Limits(max_faces=1, memory=0, reuse=0))
         for track in watcher.tracker.visible:
             times.append(time)
-            canvases.append(crop(frame, track.pose, CANVAS))
+            canvases.append(crop(frame, track.pose, canvas))
             heads.append((np.radians(track.view.head["yaw"]), np.radians(track.view.head["pitch"])))
     return np.array(times), canvases, heads

@@ -60,6 +60,21 @@ def head_of(points_3d: Array) -> Array:
     return np.array((math.atan2(across[2], across[0]), pitch))
 
 
+def points_in_image(mesh: Array, pose: Pose, mirrored: bool) -> Array:
+    """Our 75, from a mesh of the REGION at this pose."""
+    found = mesh.reshape(-1, 3)[MESH_VERTICES].astype(float)
+    if mirrored:
+        found = found[points.MIRROR] * (-1, 1, 1) + (REGION.columns, 0, 0)
+    to_image = REGION.to_image(pose)
+    depth = found[:, 2] * math.hypot(*to_image[:, 0])
+    return np.column_stack((found[:, :2] @ to_image[:, :2].T + to_image[:, 2], depth))
+
+
+def agreed(direct: Array, mirrored: Array, pose: Pose, face_logit: float) -> Labelled:
+    doubt = np.linalg.norm((direct - mirrored)[:, :2], axis=1).mean() / pose.size
+    return Labelled((direct + mirrored) / 2, float(doubt) if face_logit > 0 else math.inf)
+
+
 class Teacher:
     def __init__(self, path: Path) -> None:
         if not path.is_file():
@@ -71,17 +86,10 @@ class Teacher:
         pose = pose_of(self._points(image, rough, mirrored=False)[0])
         direct, face_logit = self._points(image, pose, mirrored=False)
         mirrored, _ = self._points(image, pose, mirrored=True)
-        doubt = np.linalg.norm((direct - mirrored)[:, :2], axis=1).mean() / pose.size
-        return Labelled((direct + mirrored) / 2, float(doubt) if face_logit > 0 else math.inf)
+        return agreed(direct, mirrored, pose, face_logit)
 
     def _points(self, image: Image, pose: Pose, mirrored: bool) -> tuple[Array, float]:
         grey = crop(image, pose, REGION).astype(np.float32) / 255
         self._network.setInput(np.tile(grey[:, ::-1] if mirrored else grey, (1, 3, 1, 1)))
         face_logit, mesh = sorted(self._network.forward(self._outputs), key=np.size)
-        found = mesh.reshape(-1, 3)[MESH_VERTICES].astype(float)
-        if mirrored:
-            found = found[points.MIRROR] * (-1, 1, 1) + (REGION.columns, 0, 0)
-        to_image = REGION.to_image(pose)
-        depth = found[:, 2] * math.hypot(*to_image[:, 0])
-        flat = found[:, :2] @ to_image[:, :2].T + to_image[:, 2]
-        return np.column_stack((flat, depth)), face_logit.item()
+        return points_in_image(mesh, pose, mirrored), face_logit.item()

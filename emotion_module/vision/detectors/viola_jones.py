@@ -5,6 +5,7 @@ import math
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -90,11 +91,15 @@ class BandSearch:
         self._cascade = cascade
         self._halvings = max(int(math.log2(smallest / (1.2 * WINDOW))), 0)
         self._scale = 2**self._halvings
-        self._bands = _plan(
-            (shape[0] // self._scale, shape[1] // self._scale), smallest / self._scale
-        )
+        self._shape = shape[0] // self._scale, shape[1] // self._scale
+        self._smallest = smallest / self._scale
         self._next = 0
         self._credit = 0.0
+
+    @cached_property
+    def _bands(self) -> list[_Band]:
+        """Not at once: a stream's first frame is already its dearest."""
+        return _plan(self._shape, self._smallest)
 
     def first_look(self, frame: Image) -> Iterator[Pose]:
         """Upright faces only."""
@@ -114,7 +119,7 @@ class BandSearch:
     def advance(self, frame: Image, passes: float) -> Iterator[Pose]:
         """Does this much of a pass over the frame, going on from the last call."""
         self._credit = min(self._credit + passes, 1.0)
-        if not self._bands or self._credit < BATCH:
+        if self._credit < BATCH or not self._bands:
             return
         grey = self._reduced(frame)
         thumbnail = _thumbnail(grey)
