@@ -1,5 +1,12 @@
-"""Draws the manual's pictures from the shipped models. usage: python docs/pictures/make.py"""
+"""Draws the manual's pictures from the shipped models.
 
+usage: make.py [REPORT.html]   a report from benchmarks/study.py; its picture needs Chromium
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
 from pathlib import Path
 
 import onnx
@@ -37,6 +44,22 @@ def timeline() -> None:
         figure.savefig(HERE / "timeline.png", dpi=120, bbox_inches="tight")
 
 
+def report(page: Path) -> None:
+    """The top of a report, and one of its timelines, as a browser shows them."""
+    text = page.read_text()
+    start, timeline = text[: text.index("<p><small>A point")], text[text.index("<figure") :]
+    with tempfile.TemporaryDirectory() as folder:
+        short = Path(folder, "short.html")
+        columns = "<style>body{max-width:none;display:grid;grid:auto/5fr 6fr;gap:0 2em;margin:1em}"
+        columns += "h1,p{grid-column:1/3;margin:.2em 0} h2,figcaption{display:none}</style>"
+        two = "</figure>".join(timeline.split("</figure>")[:2])
+        short.write_text(f"{start}<div>{two}</div>{columns}")
+        flags = ["--headless", "--hide-scrollbars", "--disable-background-networking"]
+        flags += ["--no-sandbox"] * (os.geteuid() == 0) + [f"--user-data-dir={folder}"]
+        shot = ["--window-size=1400,800", f"--screenshot={HERE / 'report.png'}", short.as_uri()]
+        subprocess.run(["chromium", *flags, *shot], check=True, capture_output=True)
+
+
 def filters() -> None:
     figure = Figure((9, 6.5), layout="constrained")
     banks = []
@@ -64,3 +87,5 @@ def filters() -> None:
 if __name__ == "__main__":
     timeline()
     filters()
+    for page in sys.argv[1:]:
+        report(Path(page))

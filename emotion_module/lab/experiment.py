@@ -3,7 +3,8 @@
 import random
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from emotion_module.core.names import name_key
@@ -17,7 +18,7 @@ from emotion_module.media.playback import play
 from emotion_module.robot.messages import attended_face
 from emotion_module.robot.ports import FAIL, Message, Network, Stamp
 
-SILENCE_SECONDS = 5.0
+SILENCE_SECONDS, TRIES = 5.0, 10
 REACTION_SECONDS = 1.0  # a live person's, which does not count towards the answer
 PROMPTS = {
     "positive": "a POSITIVE face of your choice (happy, surprised)",
@@ -52,7 +53,7 @@ class Experiment:
         if dict(self._call("status"))["state"] != "running":
             raise UserError(f"{module} is stopped; send it 'start' first")
         self._results = network.open_message_input(f"{name}/emotion:i")
-        network.connect(f"{module}/emotion:o", f"{name}/emotion:i")
+        network.connect(f"{module}/emotion:o", f"{name}/emotion:i", "fast_tcp")
 
     def run_live(self, subject: str, count: int, rest: float, seconds: float) -> None:
         subject = self._spellings.get(key := name_key(subject), subject)  # it seeds the plan
@@ -96,9 +97,13 @@ class Experiment:
             raise UserError(f"{self._module}/rpc does not answer; start 'emotion-module run'")
         return reply
 
-    def _next_label(self) -> str:
-        received = self._results.read(SILENCE_SECONDS)
-        if received is None:
+    def _next_label(self, send: Callable[[], None] = lambda: None) -> str:
+        """A port that is still busy skips a message, so `send` is tried again."""
+        for _ in range(TRIES):
+            send()
+            if received := self._results.read(SILENCE_SECONDS / TRIES):
+                break
+        else:
             raise UserError(
                 f"{self._module} sent nothing for {SILENCE_SECONDS:g} s; try 'emotion-module "
                 "doctor', then run this again to resume"
@@ -124,8 +129,8 @@ class Experiment:
         start = self._network.now()
         seen: Seen = []
         for frame, _ in play(sample.open, self._network.now, time.sleep):
-            self._camera.write(frame, Stamp(len(seen), time.time()))
-            label = self._next_label()
+            stamp = Stamp(len(seen), time.time())
+            label = self._next_label(partial(self._camera.write, frame, stamp))
             seen.append((self._network.now() - start, label))
         return seen
 

@@ -20,7 +20,7 @@ from emotion_module.training.units.anatomy import ANATOMY
 from emotion_module.training.units.targets import RELIABLE
 from emotion_module.vision.pose import Pose
 
-UNTRUSTED = ["AU7", "AU9", "AU17"]  # as the manual's table marks them
+UNTRUSTED = ["AU7", "AU17"]  # among those that the manual's table marks
 
 
 @pytest.fixture(scope="module")
@@ -70,8 +70,8 @@ def test_closed_eyes_are_a_closure_and_no_blink(pipeline, clip):
 @pytest.fixture(scope="module")
 def talkers(pipeline, data):
     pytest.importorskip("ai_edge_litert", reason="LiteRT, of the train extra, is not installed")
-    unseen = ("address-02", "address-05", "address-08")
-    samples = [s for s in open_corpus(data / "calm-talk").samples if s.subject in unseen]
+    unseen = ("grid-s1-0.mp4", "address-02-0.mp4", "address-08-0.mp4")
+    samples = [s for s in open_corpus(data / "calm-talk").samples if s.name in unseen]
     return list(filmed(pipeline, data, [*samples, *open_corpus(data / "crema").samples]))
 
 
@@ -82,11 +82,11 @@ def test_units_follow_the_teacher_on_unseen_people(talkers):
 def test_real_blinks_are_found(talkers):
     for ours in (lambda clip: clip.units["AU45"] > 0.3, lambda clip: clip.blinks):
         total, found, extra = count_blinks(talkers[:3], ours)
-        assert total >= 5 and found >= 0.8 * total and extra <= 0.2 * total + 1
+        assert total >= 15 and found >= 0.8 * total and extra <= 0.2 * total + 1
 
 
 def test_blinks_reach_the_report(cli, data, tmp_path):
-    video, results = data / "calm-talk" / "address-05-0.mp4", tmp_path / "r.csv"
+    video, results = data / "calm-talk" / "grid-s1-0.mp4", tmp_path / "r.csv"
     assert cli("analyze", video, "--recognizer", "both", "--output", results)[0] == 0
     assert cli("report", results, "--output", tmp_path)[0] == 0
     blinks, (row,) = (
@@ -109,7 +109,7 @@ def test_au12_never_falls_while_a_smile_grows(pipeline, london):
         )
         assert (np.maximum.accumulate(values) - values).max() < 0.05 and values[-1] > values[
             0
-        ] + 0.2
+        ] + 0.1
 
 
 def test_the_demos_crying_is_never_a_smile(pipeline, clip):

@@ -157,7 +157,7 @@ def test_a_video_from_the_real_dumper(lab, woman, tmp_path, monkeypatch):
     folder = tmp_path / "dump"
     dumper = lab.start("yarpdatadumper", "--dir", "dump", "--type", "video", "--name", "/dump")
     eventually(lambda: lab.network.connect(CAMERA_PORT, "/dump"))
-    eventually(lambda: (folder / "data.log").exists() and (folder / "data.log").stat().st_size)
+    eventually(lambda: "items stored" in lab.private.output(dumper))
     dumper.terminate()
     dumper.wait(DEADLINE)
     frames = list(open_source(folder).frames)

@@ -224,6 +224,7 @@ def test_twelve_bits_of_colour_in_sixteen(tmp_path, suffix):
 
 
 @pytest.mark.parametrize(("name", "side"), [("a.gif", 16000), ("a.gif", 12000), ("a.pgm", 12000)])
+@pytest.mark.filterwarnings("ignore:Image size")
 def test_a_huge_picture_is_refused_by_its_header(tmp_path, name, side):
     size = struct.pack("<HH", side, side)
     frame = b",\0\0\0\0" + size + b"\0\2\2D\1\0"

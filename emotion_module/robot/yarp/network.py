@@ -21,6 +21,7 @@ from emotion_module.robot.yarp.admin import ASKER, ask, is_listening, name_at, s
 from emotion_module.robot.yarp.camera import YarpImageInput
 from emotion_module.robot.yarp.events import YarpEventOutput
 from emotion_module.robot.yarp.ports import (
+    PEER_TIMEOUT,
     YarpCommandOutput,
     YarpImageOutput,
     YarpMessageInput,
@@ -176,9 +177,15 @@ class YarpNetwork:
         return self.exists(source) and yarp.Network.isConnected(*ends, style(carrier))
 
     def disconnect(self, source: str, target: str) -> None:
-        # Each end is told: one may be frozen, and only its reader can drop an mjpeg connection.
-        for end, other in ((source, target), (target, source)):
-            ask(self._contact(end), [Vocab("del"), self._known_as(other)])
+        ask(self._contact(source), [Vocab("del"), self._known_as(target)])
+        # The reader drops it once it has read what was sent. It must be told if the sender is
+        # frozen, or if it pulls the connection itself, as with mjpeg.
+        deadline, sender = self.now() + PEER_TIMEOUT / 2, self._known_as(source)
+        while sender in (self.peers_of(target, "in") or ()):
+            if self.now() > deadline:
+                ask(self._contact(target), [Vocab("del"), sender])
+                return
+            time.sleep(0.02)
 
     def stay_registered(self) -> None:
         if all(map(self.address_of, list(self._opened)[:1])):
