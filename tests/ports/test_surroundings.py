@@ -46,6 +46,15 @@ def test_a_signal_at_any_moment_of_start_up_ends_it(lab):
         assert status in (0, -signal.SIGTERM) and "Traceback" not in output
 
 
+def test_a_module_that_ends_gives_up_every_name(lab):
+    ports = ("image:i", "face:o", "emotion:o", "events:o", "image:o", "gaze:o", "rpc")
+    for _ in range(TRIES):
+        module = lab.module()
+        module.terminate()
+        assert module.wait(DEADLINE) == 0
+        assert not [port for port in ports if lab.network.address_of(f"/emotionModule/{port}")]
+
+
 def test_a_signal_ends_a_program_that_swallows_it():
     code = (
         "import signal, time; from emotion_module.core.signals import end_within;"

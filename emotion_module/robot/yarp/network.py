@@ -137,14 +137,16 @@ class YarpNetwork:
         """
         self._is_leaving = True
         plain = [w.port for w in self._opened.values() if isinstance(w.port, yarp.Port)]
-        names = [partial(self._give_up, name, w.port.where()) for name, w in self._opened.items()]
-        finish_within(LEAVE_SECONDS, [*(port.close for port in plain), *names])
+        give_up = partial(self._give_up, {name: w.port.where() for name, w in self._opened.items()})
+        finish_within(LEAVE_SECONDS, [*(port.close for port in plain), give_up])
         _LEFT.append(self)
 
-    def _give_up(self, name: str, own: Any) -> None:
-        """Unless another program has taken the name since."""
-        if not own.isValid() or self.address_of(name) == (own.getHost(), own.getPort()):
-            yarp.Network.unregisterName(name)
+    def _give_up(self, contacts: dict[str, Any]) -> None:
+        """One by one: the name server queues five callers, and a sixth waits a second."""
+        for name, own in contacts.items():
+            # Unless another program has taken the name since.
+            if not own.isValid() or self.address_of(name) == (own.getHost(), own.getPort()):
+                yarp.Network.unregisterName(name)
 
     def exists(self, name: str) -> bool:
         return name_at(self._contact(name)) == self._known_as(name)

@@ -64,7 +64,8 @@ def fit(
         done = (step + 0.5) / recipe.steps
         rate = recipe.learning_rate * min(done / WARM_UP_SHARE, (1 + math.cos(math.pi * done)) / 2)
         torch.manual_seed(recipe.seed * recipe.steps + step)
-        with torch.autocast("cpu", torch.bfloat16, enabled=bfloat16):
+        # A cached weight that was first cast under no_grad would get no gradient.
+        with torch.autocast("cpu", torch.bfloat16, enabled=bfloat16, cache_enabled=False):
             loss = batch_loss(np.random.default_rng((recipe.seed, step)))
         mean_loss += (loss.item() - mean_loss) / min(step - first + 1, 100)
         if recipe.l1:
