@@ -20,6 +20,8 @@ from emotion_module.robot.ports import Message, Stamp
 from emotion_module.sim.private_yarp import PrivateYarp
 from emotion_module.sim.yarp_stage import YarpStage, start_module
 
+ROUNDS = 5
+
 
 def resident_mb(pid: int) -> float:
     return int(Path(f"/proc/{pid}/status").read_text().split("VmRSS:")[1].split()[0]) / 1024
@@ -50,7 +52,8 @@ class Bench:
             self._delays.append(1000 * (time.time() - stamp.time))
         return []
 
-    def feed(self, title: str, frames: Sequence[Image], fps: float, seconds: float) -> None:
+    def feed(self, title: str, frames: Sequence[Image], fps: float, seconds: float) -> list[float]:
+        """Returns the share of a core, and the median delay."""
         self._delays.clear()
         start, cpu = time.monotonic(), _cpu_seconds(self._pid)
         for index, frame in zip(range(round(fps * seconds)), itertools.cycle(frames), strict=False):
@@ -67,6 +70,7 @@ class Bench:
             f"| {title} | {share:.1%} of a core | {resident_mb(self._pid):.0f} MB | {delay} |",
             flush=True,
         )
+        return [share, float(np.median(delays or [0]))]
 
     def smile_to_leds(self, rest: Image, smile: Image, fps: int) -> float:
         stage, camera, start, smiled = self._stage, SimulatedCamera(), time.monotonic(), 0.0
@@ -91,15 +95,19 @@ def _start_up(private: PrivateYarp) -> float:
     return seconds
 
 
-def against_release(data: Path, release: Path) -> None:
+def _against_release(private: PrivateYarp, frames: Sequence[Image], release: Path) -> None:
     """In turn, as a virtual machine's speed drifts. `release` is a checkout of an earlier one."""
-    frames = [frame for clip in signing_clips(data) for frame in clip]
-    with closing(PrivateYarp()) as private:
-        private.start_server()
-        for name, folder in [("the release", release), ("now", Path.cwd())] * 2:
+    ratios = []
+    for _ in range(ROUNDS):
+        figures = []
+        for name, folder in (("the release", release), ("now", Path.cwd())):
             with chdir(folder), _Defaults(Settings(), private) as stage:
                 assert stage.module
-                Bench(stage, stage.module).feed(name, frames, FPS, len(frames) / FPS)
+                figures.append(Bench(stage, stage.module).feed(name, frames, FPS, 20))
+        ratios.append(np.divide(*figures[::-1]))
+    print(
+        "against the release: {:.0%} of its CPU, {:.0%} of its delay".format(*np.median(ratios, 0))
+    )
 
 
 class _Defaults(YarpStage):
@@ -107,19 +115,24 @@ class _Defaults(YarpStage):
         self.module = self._private.start(sys.executable, "-m", "emotion_module", "run")
 
 
-def ports(data: Path) -> None:
+def ports(data: Path, release: Path | None) -> None:
     frames = [frame for clip in signing_clips(data) for frame in clip]
     with closing(PrivateYarp()) as private:
         private.start_server()
+        if release:
+            _against_release(private, frames, release)
         with YarpStage(Settings(log_folder=private.folder), private) as stage:
             assert stage.module
             print(f"ready after {np.median([_start_up(private) for _ in range(3)]):.2f} s")
             bench = Bench(stage, stage.module)
             bench.feed("no frames", [], FPS, 5)
-            bench.feed("cccnn, 640x480 at 30 a second", frames, FPS, 20)
-            stage.call("session", "start", "P1")
-            bench.feed("the same, with a session open", frames, FPS, 20)
-            stage.call("session", "stop")
+            ratios = []
+            for _ in range(ROUNDS):
+                plain, _ = bench.feed("cccnn, 640x480 at 30 a second", frames, FPS, 10)
+                stage.call("session", "start", "P1")
+                ratios.append(bench.feed("with a session open", frames, FPS, 10)[0] / plain)
+                stage.call("session", "stop")
+            print(f"a session adds {np.median(ratios) - 1:.0%} to the CPU")
             large = [cv2.resize(frame, (1920, 1080)) for frame in frames[:60]]
             bench.feed("cccnn, 1920x1080 at 90 a second", large, 90, 10)
             bench.feed("cccnn, fed 3000 a second", frames, 3000, 3)

@@ -12,6 +12,7 @@ from frames import on_one_core
 from live import resident_mb
 
 from emotion_module import Pipeline
+from emotion_module.media.sources import open_source
 from emotion_module.media.video_writer import VideoWriter
 
 LONG_DAY_FRAMES = 100_000
@@ -22,12 +23,31 @@ MEASURED = (
 )
 
 
-def _command(title: str, *words: str | Path) -> None:
+def _command(title: str, *words: str | Path) -> float:
     start = time.monotonic()
     command = [sys.executable, "-c", MEASURED, *words]
     output = subprocess.check_output(command, text=True, preexec_fn=on_one_core)
-    peak = int(output.split()[-1]) / 1024
-    print(f"| {title} | {time.monotonic() - start:.1f} s | {peak:.0f} MB |", flush=True)
+    seconds, peak = time.monotonic() - start, int(output.split()[-1]) / 1024
+    print(f"| {title} | {seconds:.1f} s | {peak:.0f} MB |", flush=True)
+    return seconds
+
+
+def _decoding_and_pipeline(sources: list[Path]) -> float:
+    """Seconds, in this process, and so with no start-up."""
+    pipeline, start = Pipeline(), time.monotonic()
+    for source in map(open_source, sources):
+        for frame, seconds in source.frames:
+            pipeline.process_still(frame) if source.is_still else pipeline.process(frame, seconds)
+    return time.monotonic() - start
+
+
+def _analyze(title: str, sources: list[Path], folder: Path) -> None:
+    bare = _decoding_and_pipeline(sources)
+    for output in ("r.jsonl", "r.csv"):
+        seconds = _command(
+            f"analyze, {title}, to {output}", "analyze", *sources, "--output", folder / output
+        )
+        print(f"  {seconds / bare:.2f} times decoding plus the pipeline")
 
 
 def commands(data: Path, folder: Path) -> None:
@@ -36,23 +56,14 @@ def commands(data: Path, folder: Path) -> None:
     _command(
         "analyze, one image", "analyze", data / "london" / "001_03.jpg", "--output", os.devnull
     )
-    for repeats in (1, 10):
-        with ExitStack() as files:
-            video = VideoWriter(folder / "clip.mp4", files)
-            for frame in frames * repeats:
-                video.write(frame, FPS)
-            video.finish()
-        for recognizer in ("cccnn", "facs"):
-            title = f"analyze, {len(frames) * repeats} frames of 640x480, {recognizer}"
-            _command(
-                title,
-                "analyze",
-                folder / "clip.mp4",
-                "--output",
-                os.devnull,
-                "--recognizer",
-                recognizer,
-            )
+    with ExitStack() as files:
+        video = VideoWriter(clip := folder / "clip.mp4", files)
+        for frame in frames * 15:
+            video.write(frame, FPS)
+        video.finish()
+    _analyze("five minutes of 640x480", [clip], folder)
+    _command("the same with facs", "analyze", clip, "--output", os.devnull, "--recognizer", "facs")
+    _analyze("1,000 photographs", sorted((data / "genki").rglob("*.jpg"))[:1000], folder)
     _command("evaluate, FER+ PublicTest", "evaluate", data / "ferplus")
     _command("evaluate, 102 photographs", "evaluate", data / "london")
 

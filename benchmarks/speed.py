@@ -7,7 +7,7 @@ from pathlib import Path
 
 from emotion_module.robot.yarp.bindings import require_yarp
 
-PARTS = ("headline", "grid", "commands", "ports", "release", "memory")
+PARTS = ("headline", "grid", "commands", "ports", "memory")
 
 
 def main() -> None:
@@ -30,8 +30,7 @@ def main() -> None:
             "headline": lambda: frames.headline(data, peers, folder),
             "grid": lambda: frames.grid(data, peers, folder),
             "commands": lambda: offline.commands(data, folder),
-            "ports": lambda: live.ports(data),
-            "release": lambda: arguments.release and live.against_release(data, arguments.release),
+            "ports": lambda: live.ports(data, arguments.release),
             "memory": lambda: offline.memory(data),
         }
         for part in arguments.only:

@@ -57,6 +57,7 @@ class Pipeline:
     def __init__(self, settings: Settings | None = None, **values: Any) -> None:
         # OpenCV's pool spends more on waking and spinning than these small images take.
         cv2.setNumThreads(1)
+        cv2.ipp.setUseIPP(False)  # it asks what the processor is at each call, which a VM traps
         if not isinstance(settings, Settings | None):
             raise UserError(
                 f"give settings by name, or as a Settings, not as {type(settings).__name__}"

@@ -33,21 +33,14 @@ class Finder:
 
     def in_still(self, image: Image) -> Iterator[Sighting]:
         smallest = self._smallest(image.shape)
-        hits = (hit for each in self._detectors for hit in each.in_still(image, smallest))
-        found = self._confirmed(image, hits, [])
+        hits = (detector.in_still(image, smallest) for detector in self._detectors)
         # A detector needs a margin around a face, which an image that is a face crop lacks.
-        first = next(found, None) or next(
-            self._confirmed(image, [rough_pose_of_crop(image)], []), None
-        )
-        return itertools.chain([first], found) if first else found
+        return self._first_to_find(image, itertools.chain(hits, [[rough_pose_of_crop(image)]]))
 
     def first_look(self, frame: Image) -> Iterator[Sighting]:
-        """This may be a stream's only frame, so a detector that finds nobody hands it on."""
+        """This may be a stream's only frame."""
         self._start(frame.shape[:2])
-        for search in self._searches:
-            if found := list(self._confirmed(frame, search.first_look(frame), [])):
-                return iter(found)
-        return iter(())
+        return self._first_to_find(frame, (search.first_look(frame) for search in self._searches))
 
     def search(
         self, frame: Image, elapsed: float, eager: bool, known: list[Pose]
@@ -95,6 +88,14 @@ class Finder:
         height, width = frame.shape[:2]
         fits = KEEP_SIZE * self._smallest(frame.shape) < pose.size < 1.5 * min(height, width)
         return fits and 0 < pose.x < width and 0 < pose.y < height
+
+    def _first_to_find(self, frame: Image, tries: Iterable[Iterable[Pose]]) -> Iterator[Sighting]:
+        """A detector that finds nobody hands the frame on to the next, which is dearer."""
+        for hits in tries:
+            found = self._confirmed(frame, hits, [])
+            if first := next(found, None):
+                return itertools.chain([first], found)
+        return iter(())
 
     def _confirmed(
         self, frame: Image, hits: Iterable[Pose], known: list[Pose]

@@ -23,7 +23,7 @@ TILT = math.radians(24)
 TILTED_FROM_LEVEL = 2  # tilted passes skip the smallest sizes, which cost the most
 BAND_PIXELS = 11_000  # under a millisecond of Viola-Jones
 # Work waits until this much of a pass is due, so that it shares one grey image and a warm cache.
-BATCH = 0.16
+BATCH = 0.06
 THUMBNAIL = (40, 30)
 PASSES_OVER_A_CHANGE = 2
 # Even a band that looks the same is searched this often; an odd number meets every phase.
