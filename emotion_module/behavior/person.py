@@ -93,7 +93,9 @@ class Person:
             doubt = (
                 policy.per_degree * self.rest.turn_to(sight.head) + policy.per_speed * sight.speed
             )
-            thresholds = self.rest.thresholds(signs, strictness, doubt, steadier.label, policy)
+            thresholds = steadier.thresholds(
+                signs, self.rest.bounds(strictness, doubt, policy), policy
+            )
             if policy.baseline:
                 reading = folded(reading, probabilities(signs, thresholds))
         else:

@@ -1,9 +1,9 @@
-"""A person's resting face, and the thresholds that follow from it."""
+"""A person's resting face, and the bounds that follow from it."""
 
 import math
 
 from emotion_module.behavior.policy import Policy, Signs, Strictness
-from emotion_module.behavior.signs import AT_THRESHOLD, VALENCE_OF_SIGN
+from emotion_module.behavior.signs import AT_THRESHOLD, Bounds
 from emotion_module.core.filters import LowPass, Percentiles
 
 
@@ -26,7 +26,6 @@ class Rest:
     def __init__(self) -> None:
         self._signs = [Percentiles() for _ in Signs._fields]
         self._head: list[LowPass] = []  # the direction in which this rest was seen
-        self._is_plain = [False for _ in Signs._fields]
         self._calibrated_for: float | None = None  # seconds, if this rest was asked for
 
     @classmethod
@@ -56,21 +55,14 @@ class Rest:
     def turn_to(self, head: tuple[float, float]) -> float:
         return math.dist(head, [usual.value for usual in self._head])
 
-    def thresholds(
-        self, signs: Signs, strictness: Strictness, doubt: float, label: str, policy: Policy
-    ) -> list[float]:
-        """`doubt` adds to the rise. The signs of the `label` that is held get lower ones."""
-        eases = [policy.let_go * (valence == label) for valence in VALENCE_OF_SIGN]
+    def bounds(self, strictness: Strictness, doubt: float, policy: Policy) -> list[Bounds]:
+        """Each sign's. `doubt` adds to the rise."""
         if not policy.baseline:
-            return [AT_THRESHOLD - ease for ease in eases]
-        thresholds, wariness = [], (1 - policy.steadiness) * policy.wariness
-        for sign, (rise, floor, ceiling) in enumerate(zip(*strictness[1:], strict=True)):
-            rest, ease = self._signs[sign].at(policy.percentile), eases[sign]
+            return [Bounds(AT_THRESHOLD, math.inf)] * len(self._signs)
+        bounds, wariness = [], (1 - policy.steadiness) * policy.wariness
+        for history, rise, floor, ceiling in zip(self._signs, *strictness[1:], strict=True):
+            rest = history.at(policy.percentile)
             if self._calibrated_for is not None:  # the user has said that this is no expression
                 ceiling = max(ceiling, rest + 2 * policy.let_go)
-            # Only what has passed the ceiling may stay for ever; the rest catches up with all else.
-            is_plain = bool(ease) and (self._is_plain[sign] or signs[sign] > ceiling + wariness)
-            self._is_plain[sign] = is_plain
-            lowest = max(rest + rise + doubt, floor) - ease
-            thresholds.append(min(lowest, ceiling - ease * is_plain) + wariness)
-        return thresholds
+            bounds.append(Bounds(max(rest + rise + doubt, floor) + wariness, ceiling + wariness))
+        return bounds

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import NamedTuple
 
 from emotion_module.behavior.policy import Policy, Signs
 from emotion_module.labels import VALENCE_OF, group_by_valence
@@ -14,6 +15,13 @@ SIGN_OF = {
     **{"positive": 0, "happiness": 0, "surprise": 1},
 }
 TINY = 1e-7
+
+
+class Bounds(NamedTuple):
+    """A sign counts once it passes either."""
+
+    above_rest: float
+    ceiling: float
 
 
 def log_odds(probability: float) -> float:

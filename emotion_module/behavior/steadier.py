@@ -7,7 +7,7 @@ from itertools import islice
 
 from emotion_module.behavior.hold import SLACK, Hold
 from emotion_module.behavior.policy import Policy, Signs
-from emotion_module.behavior.signs import VALENCE_OF_SIGN, probabilities
+from emotion_module.behavior.signs import VALENCE_OF_SIGN, Bounds, probabilities
 from emotion_module.core.filters import blend_share
 from emotion_module.core.timeline import SHORTEST_PERIOD, Moment
 from emotion_module.labels import VALENCE_OF, most_probable
@@ -38,6 +38,7 @@ class Steadier:
         self._recent: deque[Sequence[float]] = deque([(-SURE,) * 3] * longest, longest)
         self._held: Hold[tuple[str, str | None]] = Hold(("neutral", None))
         self._emotions: dict[str, float] = {}
+        self._passed_ceiling = [False for _ in Signs._fields]  # since the label was taken
 
     @property
     def label(self) -> str:
@@ -58,6 +59,19 @@ class Steadier:
     def smooth(self, emotions: Mapping[str, float], period: float, policy: Policy) -> None:
         share, before = blend_share(period, policy.emotion_smoothing), self._emotions or emotions
         self._emotions = {e: before[e] + share * (p - before[e]) for e, p in emotions.items()}
+
+    def thresholds(self, signs: Signs, bounds: Sequence[Bounds], policy: Policy) -> list[float]:
+        """For this frame. The signs of the label that is held get lower ones."""
+        thresholds, label = [], self.label
+        for sign, (above_rest, ceiling) in enumerate(bounds):
+            is_held = VALENCE_OF_SIGN[sign] == label
+            # Only what has passed the ceiling may stay for ever; the rest catches up with all else.
+            has_passed = is_held and (self._passed_ceiling[sign] or signs[sign] > ceiling)
+            self._passed_ceiling[sign] = has_passed
+            thresholds.append(
+                min(above_rest - policy.let_go * is_held, ceiling - policy.let_go * has_passed)
+            )
+        return thresholds
 
     def decide(
         self, thresholds: Sequence[float], window: float, moment: Moment, policy: Policy

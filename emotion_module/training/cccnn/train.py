@@ -14,9 +14,8 @@ from emotion_module.training.cccnn.pretrain import augmented_faces, pretrain
 from emotion_module.training.cccnn.refine import refine
 from emotion_module.training.cccnn.speech import train_motion
 from emotion_module.training.cccnn.warm_start import load_still_network
-from emotion_module.training.common.export import export
 from emotion_module.training.common.pools import Pool
-from emotion_module.training.common.quantise import quantise
+from emotion_module.training.common.quantise import export_quantised
 from emotion_module.training.common.recipe import Job
 from emotion_module.training.common.scenes import empty_scenes, scenery
 from emotion_module.training.common.still_pool import StillPool, plain_faces, targets_of
@@ -85,7 +84,7 @@ def train(job: Job) -> None:
     )
     size = (len(faces), FRAMES - 1, inputs.motion_region.rows, inputs.motion_region.columns)
     examples = {"face": faces, "motion": 0.1 * torch.randn(size)}
-    exact, outputs = job.work / "float.onnx", ["logits", "hidden", "extras"]
-    export(DefaultNetwork(talker, motion), examples, outputs, metadata, exact)
-    arrays = {name: values.numpy() for name, values in examples.items()}
-    quantise(exact, job.output, INTEGER_LAYERS, arrays, "logits", lambda logits: logits.argmax(1))
+    network, outputs = DefaultNetwork(talker, motion), ["logits", "hidden", "extras"]
+    export_quantised(
+        job, network, examples, outputs, metadata, INTEGER_LAYERS, lambda a: a.argmax(1)
+    )

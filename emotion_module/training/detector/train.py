@@ -11,12 +11,11 @@ from torch.nn import functional
 
 from emotion_module.core.arrays import Array, Image
 from emotion_module.training.common.augment import as_batch, degrade
-from emotion_module.training.common.export import export
 from emotion_module.training.common.layers import Residual, convolution
 from emotion_module.training.common.loop import fit
 from emotion_module.training.common.pools import Pool
 from emotion_module.training.common.portraits import Portrait, load_portraits, split_portraits
-from emotion_module.training.common.quantise import quantise
+from emotion_module.training.common.quantise import export_quantised
 from emotion_module.training.common.recipe import Job
 from emotion_module.training.common.scenes import Scene, empty_scenes, peopled_scenes, scenery
 from emotion_module.training.common.staging import Chances, stage
@@ -140,7 +139,14 @@ def train(job: Job) -> None:
         job.work / "detector.pt",
         lambda: f"held out: loss {_loss(network(patches), targets):.3f}",
     )
-    exact = job.work / "float.onnx"
-    export(network, {"image": patches[:8]}, ["cells"], job.describe(kind="detector"), exact, True)
-    layers = tuple(f"/{index}/" for index in range(1, 5))
-    quantise(exact, job.output, layers, {"image": patches.numpy()}, "cells", lambda a: a[:, 0] > 0)
+    metadata, layers = job.describe(kind="detector"), [f"/{index}/" for index in range(1, 5)]
+    export_quantised(
+        job,
+        network,
+        {"image": patches},
+        ["cells"],
+        metadata,
+        layers,
+        lambda a: a[:, 0] > 0,
+        any_size=True,
+    )

@@ -8,12 +8,11 @@ from torch.nn import functional
 
 from emotion_module.core.arrays import Array, Image
 from emotion_module.training.common.augment import as_batch, degrade, jitter
-from emotion_module.training.common.export import export
 from emotion_module.training.common.layers import convolution
 from emotion_module.training.common.loop import fit
 from emotion_module.training.common.pools import Pool
 from emotion_module.training.common.portraits import Portrait, load_portraits, split_portraits
-from emotion_module.training.common.quantise import quantise
+from emotion_module.training.common.quantise import export_quantised
 from emotion_module.training.common.recipe import Job
 from emotion_module.training.common.scenes import empty_scenes, peopled_scenes, scenery
 from emotion_module.training.common.staging import Chances, Staged, stage
@@ -117,8 +116,7 @@ def train(job: Job) -> None:
 
     fit(network, batch_loss, recipe, job.work / "follower.pt", validate)
     metadata = job.describe(kind="follower", region=region)
-    exact, layers = job.work / "float.onnx", tuple(f"/{index}/" for index in range(1, 5))
-    export(network, {"window": windows[:8]}, ["answer"], metadata, exact)
-    quantise(
-        exact, job.output, layers, {"window": windows.numpy()}, "answer", lambda a: a[:, FACE] > 0
+    layers = [f"/{index}/" for index in range(1, 5)]
+    export_quantised(
+        job, network, {"window": windows}, ["answer"], metadata, layers, lambda a: a[:, FACE] > 0
     )

@@ -9,11 +9,10 @@ from torch.nn import functional
 from emotion_module.core.arrays import Array
 from emotion_module.errors import UserError
 from emotion_module.training.common.augment import as_batch, degrade, jitter
-from emotion_module.training.common.export import export
 from emotion_module.training.common.layers import Residual, convolution
 from emotion_module.training.common.loop import fit
 from emotion_module.training.common.portraits import with_usual_marks
-from emotion_module.training.common.quantise import quantise
+from emotion_module.training.common.quantise import export_quantised
 from emotion_module.training.common.recipe import Job
 from emotion_module.training.common.scenes import empty_scenes, scenery
 from emotion_module.training.common.staging import Chances, stage
@@ -95,7 +94,13 @@ def train(job: Job) -> None:
 
     fit(network, batch_loss, recipe, job.work / "likeness.pt", validate)
     metadata = job.describe(kind="likeness", region=region)
-    exact = job.work / "float.onnx"
-    export(network, {"window": faces[:8]}, ["vector"], metadata, exact)
-    layers, examples = tuple(f"trunk.{index}/" for index in range(1, 5)), {"window": faces.numpy()}
-    quantise(exact, job.output, layers, examples, "vector", lambda v: v @ v.T > SAME_PERSON)
+    layers = [f"trunk.{index}/" for index in range(1, 5)]
+    export_quantised(
+        job,
+        network,
+        {"window": faces},
+        ["vector"],
+        metadata,
+        layers,
+        lambda v: v @ v.T > SAME_PERSON,
+    )

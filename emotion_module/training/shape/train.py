@@ -11,11 +11,10 @@ from emotion_module.core.arrays import Array
 from emotion_module.recognizers.facs import points
 from emotion_module.recognizers.facs.shape_model import ShapeModel
 from emotion_module.training.common.augment import any_border, as_batch, degrade, jitter
-from emotion_module.training.common.export import export
 from emotion_module.training.common.layers import Residual, convolution
 from emotion_module.training.common.loop import fit
 from emotion_module.training.common.pools import Pool
-from emotion_module.training.common.quantise import quantise
+from emotion_module.training.common.quantise import export_quantised
 from emotion_module.training.common.recipe import Job
 from emotion_module.training.common.taught_faces import TaughtFace, load_taught
 from emotion_module.training.shape.reader import UnitReader
@@ -129,9 +128,10 @@ def train(job: Job) -> None:
 
     fit(network, batch_loss, recipe, job.work / "shape.pt", validate)
     metadata = job.describe(kind="shape", region=region, shape_model=model.to_lists())
-    exact, layers = job.work / "float.onnx", tuple(f"trunk.{index}/" for index in range(1, 6))
-    export(network, {"window": windows[:8]}, ["points"], metadata, exact)
-    quantise(exact, job.output, layers, {"window": windows.numpy()}, "points", _lips_are_parted)
+    layers = [f"trunk.{index}/" for index in range(1, 6)]
+    export_quantised(
+        job, network, {"window": windows}, ["points"], metadata, layers, _lips_are_parted
+    )
 
 
 def _lips_are_parted(shapes: Array) -> Array:
