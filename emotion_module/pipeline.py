@@ -222,6 +222,8 @@ class _Reader:
             return self._last
         pose, view = track.pose, track.view
         reading = self._reader.read(frame, pose, now, view.direction)
+        if reading.is_fleeting:
+            track.stillness = None
         moves = self._mouth.moves(frame, pose, now) if reading.speech is None else reading.speech
         self._last = Sight(
             track.id,

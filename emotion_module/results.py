@@ -25,6 +25,8 @@ class Reading:
     # That the mouth moves as in speech right now, from a recogniser that can tell.
     speech: float | None = field(default=None, repr=False)
     unit_intensities: dict[str, float] | None = None  # before habituation and competition
+    # Something brief is under way, whose peak may barely differ from the frame before it.
+    is_fleeting: bool = field(default=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

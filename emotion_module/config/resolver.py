@@ -68,7 +68,7 @@ def resolve(
             kind, name, offered or sorted(p.stem for p in shipped.glob(f"*{suffix}"))
         )
     where = "a file" if search else "in the module's configured folders"
-    raise UserError(f"{kind} {name[:200]!r} is neither {where} nor a shipped {kind}")
+    raise UserError(f"{kind} {name[:200]!r} is neither {where} nor a shipped one")
 
 
 def as_setting(kind: str, name: str, path: Path) -> str:

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from emotion_module.core.validation import Checked, choices
-from emotion_module.errors import UserError, unknown_name
+from emotion_module.errors import UserError, naming, unknown_name
 from emotion_module.labels import ACTION_UNITS
 
 MAX_TEXT = 1000
@@ -38,6 +38,11 @@ def _port(default: str, help: str) -> Any:
 
 class _Gain(Checked):
     gain: float = Field(ge=0, le=4)
+
+
+def _gain(key: str, value: Any) -> float:
+    with naming(GAIN_KEYS[key]):
+        return _Gain(gain=value).gain
 
 
 class Settings(Checked):
@@ -106,7 +111,7 @@ class Settings(Checked):
         """Any value may be text, and a name may be in any case."""
         given = {f"gain_{unit}": gain for unit, gain in values.pop("gains", {}).items()} | values
         texts = {canonical_key(key): _as_text(key, value) for key, value in given.items()}
-        gains = {GAIN_KEYS[key]: _Gain(gain=texts[key]).gain for key in texts if key in GAIN_KEYS}
+        gains = {GAIN_KEYS[key]: _gain(key, texts[key]) for key in texts if key in GAIN_KEYS}
         fields = {
             key: text.lower().replace("_", "-") if choices(FIELDS[key]) else text
             for key, text in texts.items()

@@ -156,7 +156,9 @@ def _draw_marks(axes: Axes, trace: Trace, unit: int) -> None:
 
 
 def _draw_units(axes: Axes, scale: Axes, trace: Trace, unit: int) -> None:
-    table = [smoothed(trace, trace.numbers[f"intensity_{name.lower()}"]) for name in ACTION_UNITS]
+    is_held = trace.numbers.get("readable", 1) == 0
+    rows = (trace.numbers[f"intensity_{name.lower()}"] for name in ACTION_UNITS)
+    table = [smoothed(trace, np.where(is_held, np.nan, row)) for row in rows]
     extent = (0, trace.seconds / unit, len(table) - 0.5, -0.5)
     picture = axes.imshow(
         table, "viridis", aspect="auto", interpolation="none", vmin=0, vmax=1, extent=extent

@@ -20,6 +20,7 @@ class BothReader:
             action_units=explained.action_units,
             unit_intensities=explained.unit_intensities,
             landmarks=explained.landmarks,
+            is_fleeting=explained.is_fleeting,
         )
 
     def note(self, frame: Image, pose: Pose, time: float) -> None:

@@ -85,6 +85,16 @@ def test_real_blinks_are_found(talkers):
         assert total >= 15 and found >= 0.8 * total and extra <= 0.2 * total + 1
 
 
+def test_reuse_loses_no_shallow_blink(data):
+    frames = list(open_source(data / "calm-talk" / "grid-s2.mp4").frames)
+
+    def blinks(reuse):
+        pipeline = Pipeline(recognizer="facs", reuse=reuse)
+        return sum({"event": "blink", "id": 1} in pipeline.process(*f).events for f in frames)
+
+    assert blinks(0.1) >= blinks(0) - 1 >= 6
+
+
 def test_blinks_reach_the_report(cli, data, tmp_path):
     video, results = data / "calm-talk" / "grid-s1-0.mp4", tmp_path / "r.csv"
     assert cli("analyze", video, "--recognizer", "both", "--output", results)[0] == 0

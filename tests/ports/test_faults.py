@@ -179,7 +179,7 @@ def test_yarp_rpc_by_hand(lab):
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
-        (("--model", "nothing.onnx"), "neither a file nor a shipped model"),
+        (("--model", "nothing.onnx"), "neither a file nor a shipped one"),
         (("--linger", "soon"), "must be a number"),
         (("--from", "nothing.ini"), "'nothing.ini' is neither a file"),
     ],

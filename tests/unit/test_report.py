@@ -14,7 +14,9 @@ from support import table
 
 from emotion_module.core.table import as_cell, as_text
 from emotion_module.display.timeline_plot import smoothed, timeline_figure
+from emotion_module.display.trace import Trace
 from emotion_module.errors import UserError
+from emotion_module.labels import ACTION_UNITS
 from emotion_module.study.conditions import student_t
 from emotion_module.study.frames import Frames
 from emotion_module.study.measures import find_episodes, summarise
@@ -227,3 +229,12 @@ def test_a_timeline_has_bands_over_an_axis_that_ends_at_one(session):
     boxes = [patch.get_path().vertices[:4] for patch in axes.patches if patch.get_fill()]
     assert any(np.allclose(box[:, 0], (5.5, 9, 9, 5.5)) for box in boxes)
     assert min(box[:, 1].min() for box in boxes) > 1
+
+
+def test_units_are_not_plotted_while_the_face_is_unreadable():
+    times = np.arange(100) / 10
+    units = {f"intensity_{unit.lower()}": np.full(100, 0.5) for unit in ACTION_UNITS}
+    numbers = units | {"readable": 1.0 * (times < 5)}
+    trace = Trace(10, times, times + 0.1, np.full(100, "neutral"), numbers, [(0, "neu")])
+    row = timeline_figure([("", trace)]).axes[1].images[0].get_array()[0]
+    assert row.mask.mean() == pytest.approx(0.5, abs=0.01) and row[0] == pytest.approx(0.5)

@@ -17,6 +17,7 @@ from emotion_module.vision.pose import Head, Pose
 
 SHARPNESS = 4
 USUAL_LIDS_SECONDS = 0.5  # a blink is a closure beyond that of the last moments
+LIDS_CLOSING = 0.1
 _BLINK = ACTION_UNITS.index("AU45")
 
 
@@ -82,6 +83,7 @@ class FacsReader:
             dynamics.units,
             intensities["AU12"],
             unit_intensities=intensities,
+            is_fleeting=intensities["AU45"] > LIDS_CLOSING,
         )
 
     def note(self, frame: Image, pose: Pose, time: float) -> None:
