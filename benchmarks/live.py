@@ -2,34 +2,27 @@
 
 import itertools
 import subprocess
-import sys
 import time
 from collections.abc import Sequence
-from contextlib import chdir, closing
+from contextlib import closing
 from pathlib import Path
 
 import cv2
 import numpy as np
 from camera import SimulatedCamera
 from footage import FPS, signing_clips
+from side_by_side import DelayReader, cpu_seconds, side_by_side
 
 from emotion_module.config.settings import Settings
 from emotion_module.core.arrays import Image
 from emotion_module.media.images import read_image
-from emotion_module.robot.ports import Message, Stamp
+from emotion_module.robot.ports import Stamp
 from emotion_module.sim.private_yarp import PrivateYarp
 from emotion_module.sim.yarp_stage import YarpStage, start_module
-
-ROUNDS = 5
 
 
 def resident_mb(pid: int) -> float:
     return int(Path(f"/proc/{pid}/status").read_text().split("VmRSS:")[1].split()[0]) / 1024
-
-
-def _cpu_seconds(pid: int) -> float:
-    # Linux's clock id for another process's CPU time, which counts threads that have ended too.
-    return time.clock_gettime((~pid << 3) | 2)
 
 
 def _spread(milliseconds: Sequence[float]) -> str:
@@ -40,27 +33,17 @@ def _spread(milliseconds: Sequence[float]) -> str:
 class Bench:
     def __init__(self, stage: YarpStage, module: subprocess.Popen[bytes]) -> None:
         self._stage, self._pid = stage, module.pid
-        self._delays: list[float] = []
         stage.results.close()
-        self._reader = stage.network.serve("/bench/emotion:i", self._note_delay)
-        stage.network.connect(stage.settings.port("emotion:o"), "/bench/emotion:i", "fast_tcp")
+        self._delays = DelayReader(stage.network, stage.settings.port("emotion:o")).delays
 
-    def _note_delay(self, _: Message) -> Message:
-        from emotion_module.robot.yarp.data import envelope_of
-
-        if stamp := envelope_of(self._reader.port):
-            self._delays.append(1000 * (time.time() - stamp.time))
-        return []
-
-    def feed(self, title: str, frames: Sequence[Image], fps: float, seconds: float) -> list[float]:
-        """Returns the share of a core, and the median delay."""
+    def feed(self, title: str, frames: Sequence[Image], fps: float, seconds: float) -> None:
         self._delays.clear()
-        start, cpu = time.monotonic(), _cpu_seconds(self._pid)
+        start, cpu = time.monotonic(), cpu_seconds(self._pid)
         for index, frame in zip(range(round(fps * seconds)), itertools.cycle(frames), strict=False):
             time.sleep(max(start + index / fps - time.monotonic(), 0))
             self._stage.camera.write(frame, Stamp(index, time.time()))
         time.sleep(max(start + seconds - time.monotonic(), 0))
-        share = (_cpu_seconds(self._pid) - cpu) / (time.monotonic() - start)
+        share = (cpu_seconds(self._pid) - cpu) / (time.monotonic() - start)
         delays, delay = self._delays, ""
         if delays:
             delay = (
@@ -70,7 +53,6 @@ class Bench:
             f"| {title} | {share:.1%} of a core | {resident_mb(self._pid):.0f} MB | {delay} |",
             flush=True,
         )
-        return [share, float(np.median(delays or [0]))]
 
     def smile_to_leds(self, rest: Image, smile: Image, fps: int) -> float:
         stage, camera, start, smiled = self._stage, SimulatedCamera(), time.monotonic(), 0.0
@@ -95,44 +77,17 @@ def _start_up(private: PrivateYarp) -> float:
     return seconds
 
 
-def _against_release(private: PrivateYarp, frames: Sequence[Image], release: Path) -> None:
-    """In turn, as a virtual machine's speed drifts. `release` is a checkout of an earlier one."""
-    ratios = []
-    for _ in range(ROUNDS):
-        figures = []
-        for name, folder in (("the release", release), ("now", Path.cwd())):
-            with chdir(folder), _Defaults(Settings(), private) as stage:
-                assert stage.module
-                figures.append(Bench(stage, stage.module).feed(name, frames, FPS, 20))
-        ratios.append(np.divide(*figures[::-1]))
-    print(
-        "against the release: {:.0%} of its CPU, {:.0%} of its delay".format(*np.median(ratios, 0))
-    )
-
-
-class _Defaults(YarpStage):
-    def _start_module(self) -> None:
-        self.module = self._private.start(sys.executable, "-m", "emotion_module", "run")
-
-
 def ports(data: Path, release: Path | None) -> None:
     frames = [frame for clip in signing_clips(data) for frame in clip]
     with closing(PrivateYarp()) as private:
         private.start_server()
-        if release:
-            _against_release(private, frames, release)
-        with YarpStage(Settings(log_folder=private.folder), private) as stage:
+        side_by_side(private, frames, release)
+        with YarpStage(Settings(), private) as stage:
             assert stage.module
             print(f"ready after {np.median([_start_up(private) for _ in range(3)]):.2f} s")
             bench = Bench(stage, stage.module)
             bench.feed("no frames", [], FPS, 5)
-            ratios = []
-            for _ in range(ROUNDS):
-                plain, _ = bench.feed("cccnn, 640x480 at 30 a second", frames, FPS, 10)
-                stage.call("session", "start", "P1")
-                ratios.append(bench.feed("with a session open", frames, FPS, 10)[0] / plain)
-                stage.call("session", "stop")
-            print(f"a session adds {np.median(ratios) - 1:.0%} to the CPU")
+            bench.feed("cccnn, 640x480 at 30 a second", frames, FPS, 20)
             large = [cv2.resize(frame, (1920, 1080)) for frame in frames[:60]]
             bench.feed("cccnn, 1920x1080 at 90 a second", large, 90, 10)
             bench.feed("cccnn, fed 3000 a second", frames, 3000, 3)
