@@ -71,7 +71,7 @@ def commands(data: Path, folder: Path) -> None:
 def memory(data: Path) -> None:
     """People come and go: each visit is followed by an absence long enough to be forgotten."""
     visits = [list(room(data, (320, 240), faces, True, 20)) for faces in (1, 0, 0, 2, 0, 0)]
-    pipeline, last_id, readings = Pipeline(), 0, []
+    pipeline, last_id, readings = Pipeline(memory=2), 0, []
     for index in range(LONG_DAY_FRAMES):
         frame = visits[index // 50 % len(visits)][abs(index % 38 - 19)]
         last_id = max([last_id, *(face.id for face in pipeline.process(frame, index / FPS).faces)])

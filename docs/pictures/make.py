@@ -56,7 +56,7 @@ def report(page: Path) -> None:
         short.write_text(f"{start}<div>{two}</div>{columns}")
         flags = ["--headless", "--hide-scrollbars", "--disable-background-networking"]
         flags += ["--no-sandbox"] * (os.geteuid() == 0) + [f"--user-data-dir={folder}"]
-        shot = ["--window-size=1400,800", f"--screenshot={HERE / 'report.png'}", short.as_uri()]
+        shot = ["--window-size=1400,680", f"--screenshot={HERE / 'report.png'}", short.as_uri()]
         subprocess.run(["chromium", *flags, *shot], check=True, capture_output=True)
 
 
