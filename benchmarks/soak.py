@@ -44,7 +44,7 @@ class Soak:
         self.server = private.start_server()
         self.lab = Lab(private)
         frames = [frame for frame, _ in open_source(sample_clip()).frames]
-        self.pictures = {"ang": frames[30], "hap": frames[340]}
+        self.pictures = {"ang": frames[45], "hap": frames[340]}
         self.face, self.wanted = self.lab.face(), "hap"
         self.camera = self.lab.camera(self.pictures["hap"])
         self.module = self._start_module()

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from emotion_module.sim.harness import Harness
+
 ROOT = Path(__file__).resolve().parent.parent
 DATA = Path(os.getenv("EMOTION_MODULE_DATA") or ROOT.parent / "shared" / "data")
 DEADLINE = 30.0
@@ -32,6 +34,16 @@ def eventually(condition, wait=time.sleep, deadline=DEADLINE):
         assert time.monotonic() < end, "the condition never came true"
         wait(0.03)
     return value
+
+
+def stage_for(request, settings):
+    """For a fixture whose parameter is "simulated" or "yarp"."""
+    if request.param == "simulated":
+        return Harness(settings)
+    private = request.getfixturevalue("private_yarp")
+    from emotion_module.sim.yarp_stage import YarpStage
+
+    return YarpStage(settings, private)
 
 
 def run_released(release, *words):

@@ -14,6 +14,7 @@ from emotion_module import Pipeline
 from emotion_module.display.preview import draw_preview
 from emotion_module.lab.recorder import Recorder
 from emotion_module.media.sources import open_source
+from emotion_module.vision.detectors import LearnedDetector, ViolaJones
 
 SOME = PEOPLE[::8]
 
@@ -67,6 +68,15 @@ def test_each_detector_works_alone_and_neither_has_a_veto(london):
             bool(pipeline.process_still(cv2.resize(profile, None, fx=2, fy=2)).faces)
             == sees_profiles
         )
+
+
+def test_a_still_goes_to_viola_jones_only_if_nobody_was_found(london, monkeypatch):
+    asked, search = [], ViolaJones.in_still
+    monkeypatch.setattr(ViolaJones, "in_still", lambda *a: asked.append(a) or search(*a))
+    assert Pipeline().process_still(london[0][0]).faces and not asked
+    monkeypatch.setattr(LearnedDetector, "in_still", lambda *_: ())
+    corner = np.pad(london[0][0], ((0, 200), (400, 0), (0, 0)))
+    assert Pipeline().process_still(corner).faces and asked
 
 
 def test_real_masks_are_present_but_unreadable(learned):

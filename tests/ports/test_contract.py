@@ -2,14 +2,13 @@
 
 import numpy as np
 import pytest
-from support import eventually
+from support import eventually, stage_for
 
 from emotion_module.config.settings import FIELDS, Settings
 from emotion_module.display.led_codes import CLASSIC
 from emotion_module.errors import UserError
 from emotion_module.robot.messages import attended_face
 from emotion_module.robot.ports import FAIL, OK, Stamp, Vocab
-from emotion_module.sim.harness import Harness
 
 
 class Scene:
@@ -49,14 +48,7 @@ class Scene:
 
 @pytest.fixture(scope="module", params=("simulated", "yarp"))
 def running(request):
-    if request.param == "simulated":
-        stage = Harness(Settings())
-    else:
-        private = request.getfixturevalue("private_yarp")
-        from emotion_module.sim.yarp_stage import YarpStage
-
-        stage = YarpStage(Settings(), private)
-    with stage:
+    with stage_for(request, Settings()) as stage:
         scene = Scene(stage)
         scene.until(lambda: scene.shows("neu"))
         stage.wait(1.5)  # emotionInterface's greeting

@@ -8,7 +8,7 @@ from contextlib import closing
 import cv2
 import numpy as np
 import pytest
-from support import DATA, eventually, missing
+from support import DATA, eventually, missing, stage_for
 
 from emotion_module import Pipeline
 from emotion_module.config.settings import Settings
@@ -104,15 +104,7 @@ def test_an_rfe_heads_lids_are_never_closed(lab):
 
 @pytest.fixture(params=("simulated", "yarp"))
 def ergocub(request):
-    settings = Settings(face_type="ergocub")
-    if request.param == "simulated":
-        stage = Harness(settings)
-    else:
-        private = request.getfixturevalue("private_yarp")
-        from emotion_module.sim.yarp_stage import YarpStage
-
-        stage = YarpStage(settings, private)
-    with stage:
+    with stage_for(request, Settings(face_type="ergocub")) as stage:
         yield stage
 
 

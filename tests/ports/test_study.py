@@ -8,12 +8,11 @@ from hashlib import sha256
 
 import pytest
 from camera import SimulatedCamera
-from support import BROAD_SMILERS, changes, eventually, table
+from support import BROAD_SMILERS, changes, eventually, stage_for, table
 
 from emotion_module.config.resolver import shipped_model
 from emotion_module.config.settings import Settings
 from emotion_module.robot.ports import FAIL, OK
-from emotion_module.sim.harness import Harness
 
 FPS = 15
 # Seconds at rest, smiling, at rest and out of view.
@@ -66,15 +65,7 @@ class Study:
 
 @pytest.fixture(params=("simulated", "yarp"))
 def study(request, london, tmp_path):
-    settings = Settings(log_folder=tmp_path / "logs")
-    if request.param == "simulated":
-        stage = Harness(settings)
-    else:
-        private = request.getfixturevalue("private_yarp")
-        from emotion_module.sim.yarp_stage import YarpStage
-
-        stage = YarpStage(settings, private)
-    with stage:
+    with stage_for(request, Settings(log_folder=tmp_path / "logs")) as stage:
         study = Study(stage, london)
         study.show(study.people[0][0] * 0, 0.2)
         yield study

@@ -46,6 +46,15 @@ def test_a_signal_at_any_moment_of_start_up_ends_it(lab):
         assert status in (0, -signal.SIGTERM) and "Traceback" not in output
 
 
+def test_a_signal_while_the_name_server_is_asked_is_no_error(lab):
+    code = (
+        "from emotion_module.robot.yarp.bindings import require_yarp; require_yarp()\n"
+        "import signal, yarp; from emotion_module.cli.program import program\n"
+        "yarp.Network.exists = lambda *_: signal.raise_signal(signal.SIGTERM); program()"
+    )
+    assert lab.finish(lab.start(sys.executable, "-c", code, "run"), DEADLINE)[0] == 0
+
+
 def test_a_module_that_ends_gives_up_every_name(lab):
     ports = ("image:i", "face:o", "emotion:o", "events:o", "image:o", "gaze:o", "rpc")
     for _ in range(TRIES):

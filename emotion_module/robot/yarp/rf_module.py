@@ -38,6 +38,13 @@ class EmotionRFModule(yarp.RFModule):
 
     def run(self) -> None:
         """Until `quit` or a signal. Ports may stay open behind a frozen peer, so exit at once."""
+        try:
+            self._run()
+        except UserError:
+            if not self._signalled:  # a signal breaks off the question that YARP is asking
+                raise
+
+    def _run(self) -> None:
         with on_yarp() as self._network:
             self._module = EmotionModule(self._network, self._pipeline)
             rpc = self._module.settings.port("rpc")
