@@ -12,7 +12,7 @@ dependencies:
   - pyyaml
   - tqdm
   - matplotlib-base
-  - av
+  - av >=15,<19
   - pillow
   - pillow-heif
   # Training
