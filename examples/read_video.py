@@ -9,6 +9,8 @@ import cv2
 
 from emotion_module import Pipeline
 
+if len(sys.argv) != 2:
+    raise SystemExit(__doc__)
 pipeline = Pipeline()
 video = cv2.VideoCapture(sys.argv[1])
 if not video.isOpened():

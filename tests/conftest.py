@@ -57,7 +57,7 @@ def woman(clip):
     """Two real frames of the sample clip."""
     from emotion_module.media.sources import open_source
 
-    wanted = {30: "sad", 340: "smiling"}
+    wanted = {45: "sad", 340: "smiling"}
     frames = enumerate(open_source(clip).frames)
     return {wanted[index]: frame for index, (frame, _) in frames if index in wanted}
 

@@ -11,7 +11,7 @@
         <param default="emotionModule" required="no" desc="ResourceFinder context">context</param>
         <param default="emotionModule.ini" required="no" desc="settings file">from</param>
         <param default="cccnn" required="no" desc="which recogniser reads faces">recognizer</param>
-        <param default="default" required="no" desc="cccnn: default, paper or an ONNX file">model</param>
+        <param default="default" required="no" desc="cccnn: default, photographs, paper or an ONNX file">model</param>
         <param default="paper" required="no" desc="recognition to expression: paper, mirror, gentle or a YAML file">mapping</param>
         <param default="true" required="no" desc="compare each face with that person's own rest">baseline</param>
         <param default="0.55" required="no" desc="probability needed to leave neutral">confidence</param>

@@ -1,5 +1,6 @@
 """The one way from a name to a file."""
 
+import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -28,6 +29,7 @@ KINDS = {
     "recipe": Kind(".yaml", MODELS / "recipes"),
 }
 FILE_SETTINGS = ("model", "mapping", "units")
+EARLIER_TABLES = {"9443737f92db29683b5791bcbaa93c1205313a7bc1977ab43700514c906e7fa2"}  # 0.1.0's
 
 
 def shipped_model(name: str) -> Path:
@@ -62,13 +64,21 @@ def resolve(
                     yield path
 
     if found := next(filter(Path.is_file, candidates()), None):
-        return found
+        return CONF / f"{name}{suffix}" if _is_stale_copy(kind, name, found) else found
     if Path(name).stem == name:
         raise unknown_name(
             kind, name, offered or sorted(p.stem for p in shipped.glob(f"*{suffix}"))
         )
     where = "a file" if search else "in the module's configured folders"
     raise UserError(f"{kind} {name[:200]!r} is neither {where} nor a shipped one")
+
+
+def _is_stale_copy(kind: str, name: str, path: Path) -> bool:
+    """Importing the context copies the unit table, which would then hide each later, better one."""
+    if (kind, name) != ("units", "action_units"):
+        return False
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest() in EARLIER_TABLES
 
 
 def as_setting(kind: str, name: str, path: Path) -> str:

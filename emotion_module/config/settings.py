@@ -49,7 +49,7 @@ class Settings(Checked):
     recognizer: Literal["cccnn", "facs", "both"] = Field(
         "cccnn", description="which recogniser reads faces"
     )
-    model: str = _text("default", "cccnn: default, paper or an ONNX file")
+    model: str = _text("default", "cccnn: default, photographs, paper or an ONNX file")
     mapping: str = _text("paper", "recognition to expression: paper, mirror, gentle or a YAML file")
     baseline: bool = Field(True, description="compare each face with that person's own rest")
     confidence: float = _number(0.55, 0.34, 0.99, "probability needed to leave neutral")

@@ -113,7 +113,7 @@ def _for_seconds(frames: Frames, seconds: float, longest_gap: float = math.inf) 
     while seconds > 0:
         frame, time = next(frames, (None, 0.0))
         if frame is None:
-            raise UserError("the source ended; the clips so far are saved")
+            raise UserError("the source ended; any finished clips are saved")
         if last is not None and time - last > longest_gap:
             raise _SpoiltError(f"the camera stalled for {time - last:.1f} s")
         start, last = time if start is None else start, time

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from emotion_module.core.arrays import Array
-from emotion_module.display.trace import Trace
+from emotion_module.display.trace import TOUCHING, Trace
 from emotion_module.labels import VALENCE_OF
 from emotion_module.study.recordings import Recording
 
@@ -161,7 +161,8 @@ def _onset(trace: Trace, frame: int) -> float:
     """A label waits for evidence, so its smile began when positive first became probable."""
     positive, earliest = trace.numbers.get("valence_positive"), trace.starts[frame] - LONGEST_ONSET
     while positive is not None and frame:
-        if not (positive[frame - 1] > 0.5 and trace.starts[frame - 1] >= earliest):
+        was_seen = trace.starts[frame] - trace.ends[frame - 1] < TOUCHING
+        if not (was_seen and positive[frame - 1] > 0.5 and trace.starts[frame - 1] >= earliest):
             break
         frame -= 1
     return float(trace.starts[frame])

@@ -7,7 +7,7 @@ from emotion_module.core.filters import LowPass, blend_share
 from emotion_module.vision.appearance import EXPECTED_PERSON, SAME_PERSON, Appearance, Look
 from emotion_module.vision.follower import Sighting
 from emotion_module.vision.pose import Head, Pose
-from emotion_module.vision.stillness import Stillness
+from emotion_module.vision.stillness import Outline, Stillness
 from emotion_module.vision.view import View
 
 VELOCITY_SECONDS = 0.05
@@ -22,6 +22,7 @@ class Detection(NamedTuple):
     sighting: Sighting
     look: Look
     frame_shape: tuple[int, ...]
+    has_stayed: bool = False  # the head is as it was at the last look
 
     @property
     def pose(self) -> Pose:
@@ -56,6 +57,7 @@ class Track:
         self.visible, self.last_seen = True, now
         self.last_looked = self.last_turn = now  # a turn ends without a look if nothing has changed
         self.stillness: Stillness | None = None
+        self.outline: Outline | None = None
         self.last_vouched = self.last_checked = now  # when it was last beyond doubt a face
         self._velocity = LowPass(VELOCITY_SECONDS, 0.0), LowPass(VELOCITY_SECONDS, 0.0)
 
@@ -83,7 +85,7 @@ class Track:
     def _is_unbroken(self, detection: Detection) -> bool:
         """Behind a hand or a passer-by, one face can turn into another without a jump."""
         is_clear = self._is_verified and detection.sighting.covered < 0
-        return is_clear and self.appearance.continues(detection.look)
+        return is_clear and (detection.has_stayed or self.appearance.continues(detection.look))
 
     def expected(self, now: float) -> Pose:
         ahead = min(now - self.last_looked, MAX_PREDICTION_SECONDS) if self.visible else 0.0
@@ -117,6 +119,7 @@ class Track:
 
     def rescale(self, across: float, down: float) -> None:
         x, y, size, roll = self.pose
+        self.stillness = self.outline = None
         self.pose = self._measured = Pose(
             x * across, y * down, size * math.sqrt(across * down), roll
         )

@@ -11,7 +11,7 @@ from emotion_module.vision.finder import Finder
 from emotion_module.vision.follower import Sighting
 from emotion_module.vision.likeness import Likeness
 from emotion_module.vision.pose import Pose
-from emotion_module.vision.stillness import Stillness
+from emotion_module.vision.stillness import Outline, Stillness
 from emotion_module.vision.track import Detection, Track
 from emotion_module.vision.tracker import Tracker
 
@@ -78,8 +78,9 @@ class Watcher:
         if len(known) < max_faces:
             for sighting in self._search(frame, now, elapsed, known, is_fresh_view):
                 tracker.admit(self._detection(frame, sighting), now, max_faces)
-        for track in tracker.visible if 2 * moment.period <= reuse + SLACK else ():
-            if track.last_looked == now:
+        for track in (track for track in tracker.visible if track.last_looked == now):
+            track.outline = Outline(frame, track.pose)
+            if 2 * moment.period <= reuse + SLACK:
                 track.stillness = Stillness(frame, track.pose, now, for_blinks)
 
     def _search(
@@ -103,10 +104,14 @@ class Watcher:
             others = (other.pose for other in self.tracker.visible if other is not track)
             if self.finder.confirms(frame, sighting, others):
                 track.last_vouched = now
-        return self._detection(frame, sighting) if now - track.last_vouched < DISOWN_AFTER else None
+        if now - track.last_vouched >= DISOWN_AFTER:
+            return None
+        has_stayed = bool(track.visible and track.outline and track.outline.holds(frame))
+        return self._detection(frame, sighting, has_stayed)
 
-    def _detection(self, frame: Image, sighting: Sighting) -> Detection:
-        return Detection(sighting, FrameLook(frame, sighting.pose, self._likeness), frame.shape)
+    def _detection(self, frame: Image, sighting: Sighting, has_stayed: bool = False) -> Detection:
+        look = FrameLook(frame, sighting.pose, self._likeness)
+        return Detection(sighting, look, frame.shape, has_stayed)
 
 
 def _passed_over(

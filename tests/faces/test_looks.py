@@ -7,6 +7,7 @@ from footage import room
 from support import BROAD_SMILERS, film
 
 from emotion_module import Pipeline
+from emotion_module.media.sources import open_source
 
 
 def looks(results, identity=1):
@@ -48,3 +49,12 @@ def test_a_crowd_takes_turns_and_keeps_its_ids_places_and_labels(data):
     for face in Pipeline().process_still(frames[-1]).faces:
         assert min(abs(np.subtract(face.box, f.box)).max() for f in results[-1].faces) < 15
     assert {face.label for result in results for face in result.faces} == {"neutral"}
+
+
+@pytest.mark.parametrize("step", (1, 2, 3))
+def test_a_sudden_expression_keeps_its_id_at_any_frame_rate(data, step):
+    pipeline = Pipeline()
+    for clip in (data / "crema").glob("*.mp4"):
+        pipeline.reset()
+        frames = list(open_source(clip).frames)[::step]
+        assert {pipeline.process(*frame).attended for frame in frames} == {1}, clip.name

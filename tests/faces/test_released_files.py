@@ -6,6 +6,7 @@ from support import BROAD_SMILERS, run_released, table, write_video
 
 from emotion_module import Pipeline, Settings
 from emotion_module.config.ini import read_ini
+from emotion_module.config.resolver import CONF, resolve
 from emotion_module.lab.trial_log import Trial, append_trial, read_trials
 from emotion_module.media.sources import open_source
 from emotion_module.training.common.recipe import read_recipe
@@ -86,3 +87,12 @@ def test_a_unit_table_edited_from_it(release, london, tmp_path):
     faces = [[pipeline.process_still(x).faces[0] for x in london[i]] for i in BROAD_SMILERS]
     assert sum([face.label for face in pair] == ["neutral", "positive"] for pair in faces) >= 17
     assert 0 < max(smile.unit_intensities["AU25"] for _, smile in faces) < 0.05
+
+
+def test_an_imported_unit_table_counts_only_if_it_was_edited_or_is_named(release, tmp_path):
+    copy = tmp_path / "action_units.yaml"
+    copy.write_bytes((release / "app" / "conf" / copy.name).read_bytes())
+    assert resolve("units", "action_units", [tmp_path]) == CONF / copy.name
+    assert resolve("units", copy) == copy
+    copy.write_text(copy.read_text().replace("neutral_level: 0.", "neutral_level: 0.1"))
+    assert resolve("units", "action_units", [tmp_path]) == copy

@@ -181,7 +181,7 @@ def test_the_recogniser_and_mapping_change_while_running(scene, woman):
     assert scene.call("set", "recognizer", "facs") == [OK]
     scene.until(lambda: units().get("AU12", 0) > 0.3, woman["smiling"])
     assert scene.call("set", "gain_AU12", 0) == [OK] and scene.call("get", "gain_au12") == [0.0]
-    scene.until(lambda: units()["AU12"] < 0.001, woman["smiling"])
+    scene.until(lambda: units().get("AU12", 1) < 0.001, woman["smiling"])
     for key, value in (("gain_AU12", 1), ("recognizer", "cccnn"), ("mapping", "paper.yaml")):
         assert scene.call("set", key, value) == [OK]
 

@@ -4,6 +4,7 @@ import base64
 import csv
 import json
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -238,3 +239,10 @@ def test_units_are_not_plotted_while_the_face_is_unreadable():
     trace = Trace(10, times, times + 0.1, np.full(100, "neutral"), numbers, [(0, "neu")])
     row = timeline_figure([("", trace)]).axes[1].images[0].get_array()[0]
     assert row.mask.mean() == pytest.approx(0.5, abs=0.01) and row[0] == pytest.approx(0.5)
+
+
+def test_a_smiles_onset_is_not_looked_for_across_an_absence(tmp_path):
+    unsure = replace(person(), valence={"positive": 0.9, "negative": 0.0, "neutral": 0.1})
+    script = [(2, "neu", [unsure]), (0.4, "neu", []), (0.3, "neu", [unsure])]
+    folder = write_session(tmp_path, "P1", "", [*script, (1, "hap", [person("happiness")])])
+    assert figures(folder)["robot_delay"] == pytest.approx(0.3)
