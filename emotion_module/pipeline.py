@@ -67,6 +67,7 @@ class Pipeline:
         self._likeness = Likeness(shipped_model("likeness"))
         self._ids = itertools.count(1)
         self._opened: dict[str, Any] = {}
+        self._sizes: dict[str, int] = {}
         self.fingerprints: dict[str, str] = {}  # SHA-256 of each setting's file, as it was opened
         named = [key for key in OPENERS if settings.value(key) != Settings().value(key)]
         self._adopt(settings, ["recognizer", "detector", "mapping", "yoke", *named])
@@ -182,8 +183,11 @@ class Pipeline:
         if settings.response == "yoked" and not yoke:
             raise UserError("'response yoked' needs a session to replay; name it as 'yoke' first")
         paths = {key: resolve(key, settings.value(key)) for key in due}
-        self._opened |= {key: OPENERS[key](path) for key, path in paths.items()}
-        self.fingerprints |= {key: sha256(p.read_bytes()).hexdigest() for key, p in paths.items()}
+        # A network that is loaded again and again leaves memory behind.
+        new = {key: path for key, path in paths.items() if not self._is_open(key, path)}
+        self._opened |= {key: OPENERS[key](path) for key, path in new.items()}
+        self._sizes |= {key: path.stat().st_size for key, path in new.items()}
+        self.fingerprints |= {key: _fingerprint(path) for key, path in new.items()}
         self._yoke: Schedule = yoke
         chosen = [self._opened[key] for key in parts]
         self._recognizer: Recognizer = BothRecognizer(*chosen) if len(chosen) > 1 else chosen[0]
@@ -196,6 +200,10 @@ class Pipeline:
         self._policy = Policy(**own, steadiness=chosen[0].steadiness)
         self._limits = Limits(settings.max_faces, settings.memory, settings.reuse, "units" in parts)
         self.settings = settings
+
+    def _is_open(self, key: str, path: Path) -> bool:
+        has_its_size = self._sizes.get(key) == path.stat().st_size  # so a huge file is never read
+        return has_its_size and self.fingerprints[key] == _fingerprint(path)
 
     def _in_still(self, image: Image, cropped: bool) -> list[Sighting]:
         """Largest first."""
@@ -243,6 +251,10 @@ class _Reader:
         if self._face is None or self._face[0] is not verdict:
             self._face = verdict, _face(track.id, verdict, track.pose.box(shape), track.view)
         return self._face[1]
+
+
+def _fingerprint(path: Path) -> str:
+    return sha256(path.read_bytes()).hexdigest()
 
 
 def _open_yoke(settings: Settings) -> Schedule:

@@ -14,6 +14,7 @@ from emotion_module.config.resolver import CONF
 from emotion_module.datasets.corpus import open_corpus
 from emotion_module.errors import UserError
 from emotion_module.media.sources import open_source
+from emotion_module.pipeline import OPENERS
 from emotion_module.recognizers.facs import points
 from emotion_module.training.common.teacher import Teacher
 from emotion_module.training.units.anatomy import ANATOMY
@@ -170,3 +171,16 @@ def test_an_edited_table_is_used_and_a_mistyped_one_refused(woman, tmp_path):
     path.write_text(text.replace("brow_gap: -", "brow_gapp: -"))
     with pytest.raises(UserError, match="did you mean 'brow_gap'"):
         Pipeline(recognizer="facs", units=path)
+
+
+def test_a_table_is_opened_again_only_when_it_has_changed(tmp_path, monkeypatch):
+    opened, opener, path = [], OPENERS["units"], tmp_path / "units.yaml"
+    monkeypatch.setitem(OPENERS, "units", lambda p: opened.append(p) or opener(p))
+    path.write_text((CONF / "action_units.yaml").read_text())
+    pipeline = Pipeline(recognizer="facs", units=path)
+    for recognizer in ("cccnn", "facs", "both"):
+        pipeline.configure(recognizer=recognizer)
+    assert len(opened) == 1
+    path.write_text(path.read_text().replace("neutral_level: 0.4", "neutral_level: 0.5"))
+    pipeline.configure(units=path)
+    assert len(opened) == 2
