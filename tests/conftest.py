@@ -30,11 +30,6 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.xdist_group("training"))
 
 
-def pytest_runtest_setup(item):
-    if item.path.parent.name != "ports":
-        os.nice(1)  # YARP's programs have deadlines, and the other worker's sums have none
-
-
 @pytest.fixture(scope="session")
 def data() -> Path:
     if not DATA.is_dir():
