@@ -45,7 +45,7 @@ class FaceDriver:
 
     @contextmanager
     def left_neutral(self) -> Iterator[None]:
-        """For disconnecting a face: no other expression is sent until the block ends."""
+        """For meeting or disconnecting a face: no other expression is sent until the block ends."""
         with self._sending:
             self.robot.send(self._port, NEUTRAL_FACE, self._wanted.eyelids, self._latest)
             yield

@@ -82,8 +82,8 @@ class Peers:
         self._face_misses = self._face_misses + 1 if is_missing else 0
         if settings.eyelids and link.peer and not is_missing and not self._has_met_face:
             self._has_met_face = True
-            self._face.robot.meet(network, link.peer, settings.prefix)
-            self._face.send_again()
+            with self._face.left_neutral():
+                self._face.robot.meet(network, link.peer, settings.prefix)
 
     def _address_of(self, link: Link) -> Address | None:
         return self._network.address_of(link.peer) if link.peer else None

@@ -11,6 +11,7 @@ PARTS = ("leb", "reb", "mou")
 # Both stock files open the lids for this expression. The RFE file shuts them for neu, sad and sur.
 OPEN_LIDS, CLASSIC_OPEN_LIDS, CLASSIC_NEUTRAL_MOUTH, SMILES = "hap", "S70", "M08", ("M0B", "M01")
 CODE_SECONDS, GREETING_SECONDS = 1.0, 1.3
+MOST_CODES = 16  # that are waited out; another program may never stop sending
 START = "'emotionInterface --name {} --context faceExpressions --from {}'"
 
 
@@ -77,6 +78,10 @@ def _listening(network: Network, port: str, own_prefix: str) -> Iterator[Message
     with closing(network.open_message_input(own)) as codes:
         network.connect(source, own, "fast_tcp")
         yield codes
+        # emotionInterface can hang if it loses a reader while it writes, so its greeting must end.
+        for _ in range(MOST_CODES):
+            if not codes.read(GREETING_SECONDS):
+                break
         network.disconnect(source, own)
 
 
