@@ -1,12 +1,13 @@
 """The CCCNN paper's live trial, against a running module."""
 
+import itertools
 import random
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from pathlib import Path
 
+from emotion_module.core.arrays import Image
 from emotion_module.core.names import name_key
 from emotion_module.datasets.sample import Sample
 from emotion_module.errors import UserError
@@ -47,6 +48,7 @@ class Experiment:
     def __init__(self, network: Network, module: str, name: str, log: Path) -> None:
         """`module` is the prefix of the module's ports, and `name` of this program's."""
         self._network, self._module, self._name, self._log = network, module, name, log
+        self._frame_numbers = itertools.count()
         trials = read_trials(log)
         self._done = {(name_key(trial.subject), trial.trial) for trial in trials}
         self._spellings = {name_key(trial.subject): trial.subject for trial in trials}
@@ -97,26 +99,28 @@ class Experiment:
             raise UserError(f"{self._module}/rpc does not answer; start 'emotion-module run'")
         return reply
 
-    def _next_label(self, send: Callable[[], None] = lambda: None) -> str:
-        """A port that is still busy skips a message, so `send` is tried again."""
+    def _next_label(self, frame: Image | None = None) -> str:
+        """The answer to this frame, or with none, to the camera's next."""
+        stamp = Stamp(next(self._frame_numbers), time.time())
         for _ in range(TRIES):
-            send()
-            if received := self._results.read(SILENCE_SECONDS / TRIES):
-                break
-        else:
-            raise UserError(
-                f"{self._module} sent nothing for {SILENCE_SECONDS:g} s; try 'emotion-module "
-                "doctor', then run this again to resume"
-            )
-        face = attended_face(received[0])
-        return face["label"] if face else NO_FACE
-
-    def _discard_waiting(self) -> None:
-        while self._results.read(0):
-            pass
+            if frame is not None:  # again, as a port that is still busy skips a message
+                self._camera.write(frame, stamp)
+            until = self._network.now() + SILENCE_SECONDS / TRIES
+            while (left := until - self._network.now()) > 0 and (
+                received := self._results.read(left)
+            ):
+                message, answered = received
+                if frame is None or (answered and answered.number == stamp.number):
+                    face = attended_face(message)
+                    return face["label"] if face else NO_FACE
+        raise UserError(
+            f"{self._module} sent nothing for {SILENCE_SECONDS:g} s; try 'emotion-module "
+            "doctor', then run this again to resume"
+        )
 
     def _watch(self, seconds: float) -> Seen:
-        self._discard_waiting()
+        while self._results.read(0):
+            pass
         start = self._network.now()
         seen: Seen = []
         while not seen or seen[-1][0] < seconds:
@@ -125,12 +129,10 @@ class Experiment:
         return seen
 
     def _show(self, sample: Sample) -> Seen:
-        self._discard_waiting()
         start = self._network.now()
         seen: Seen = []
         for frame, _ in play(sample.open, self._network.now, time.sleep):
-            stamp = Stamp(len(seen), time.time())
-            label = self._next_label(partial(self._camera.write, frame, stamp))
+            label = self._next_label(frame)
             seen.append((self._network.now() - start, label))
         return seen
 

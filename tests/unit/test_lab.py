@@ -5,16 +5,19 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support import write_image
 
 from emotion_module.core.threads import keep_doing
 from emotion_module.datasets.folder import read_folder
+from emotion_module.datasets.sample import Sample
 from emotion_module.display.led_codes import CLASSIC, LedState
 from emotion_module.display.robot_face import draw_robot_face
 from emotion_module.errors import UserError
-from emotion_module.lab.experiment import judge, planned_valences
+from emotion_module.lab.experiment import Experiment, judge, planned_valences
 from emotion_module.lab.recorder import Recorder, check_subject
 from emotion_module.lab.trial_log import Trial, append_trial, read_trials, summarise
 from emotion_module.robot.gaze import MAX_STEP, PERIOD, GazeTargets, Lens, Seen, lens_in
+from emotion_module.sim.network import SimNetwork
 
 
 def lit(codes, head="classic"):
@@ -68,6 +71,32 @@ def test_a_trial_is_judged_after_the_reaction_time():
     ]
     assert judge("a", "1", "positive", seen, 1) == Trial("a", "1", "positive", "positive", 0.8)
     assert judge("a", "1", "neutral", seen[-1:], 1).answered == "no face"
+
+
+def test_a_replay_takes_each_frames_own_answer_from_a_module_that_is_late(tmp_path):
+    network, asked = SimNetwork(), []
+    results = network.open_message_output("/m/emotion:o")
+
+    def command(words):
+        if words[0] == "replay":
+            network.connect(words[1], "/m/image:i")
+        return [["state", "running"]]
+
+    def answer_after_the_second_try(frame, stamp, sender):
+        label = "positive" if frame.any() else "negative"
+        face = [["id", 1], ["label", label]]
+        for _ in range(2 * (stamp in asked)):
+            results.write([["attended", 1], ["faces", [face]]], stamp)
+        asked.append(stamp)
+
+    network.serve("/m/rpc", command)
+    network.open_image_input("/m/image:i").deliver = answer_after_the_second_try
+    frames = tuple(tmp_path / f"{number}.png" for number in range(3))
+    for level, path in enumerate(frames):
+        write_image(path, np.full((8, 8, 3), level, np.uint8))
+    clip = Sample("clip", frames, "happiness", "ann")
+    Experiment(network, "/m", "/trial", tmp_path / "log.csv").run_replay([clip], 1)
+    assert [trial.answered for trial in read_trials(tmp_path / "log.csv")] == ["positive"]
 
 
 def test_the_log_keeps_text_as_text_and_checks_its_version(tmp_path):
