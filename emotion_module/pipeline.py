@@ -3,7 +3,6 @@
 import itertools
 from collections.abc import Callable, Collection
 from dataclasses import fields
-from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,6 +14,7 @@ from emotion_module.behavior.person import Sight, Verdict
 from emotion_module.behavior.policy import Policy
 from emotion_module.behavior.response import Schedule
 from emotion_module.config.mappings import read_mapping
+from emotion_module.config.opened_files import OpenedFiles
 from emotion_module.config.resolver import resolve, shipped_model
 from emotion_module.config.settings import NONE, Settings, canonical_key
 from emotion_module.config.stored_session import find_session, read_yoke
@@ -66,9 +66,7 @@ class Pipeline:
         self._follower = Follower(shipped_model("follower"))
         self._likeness = Likeness(shipped_model("likeness"))
         self._ids = itertools.count(1)
-        self._opened: dict[str, Any] = {}
-        self._sizes: dict[str, int] = {}
-        self.fingerprints: dict[str, str] = {}  # SHA-256 of each setting's file, as it was opened
+        self._opened = OpenedFiles(OPENERS)
         named = [key for key in OPENERS if settings.value(key) != Settings().value(key)]
         self._adopt(settings, ["recognizer", "detector", "mapping", "yoke", *named])
         self.reset()
@@ -127,6 +125,11 @@ class Pipeline:
         decider = self._decider
         return Holds(decider.response.held, decider.chosen, decider.participant)
 
+    @property
+    def fingerprints(self) -> dict[str, str]:
+        """The SHA-256 of each setting's file, as it was opened."""
+        return self._opened.fingerprints
+
     def lose_sight(self) -> None:
         """For a camera that has fallen silent: everyone leaves, and is remembered."""
         self._watcher.lose_sight()
@@ -182,12 +185,7 @@ class Pipeline:
         yoke = _open_yoke(settings) if "yoke" in changed else self._yoke
         if settings.response == "yoked" and not yoke:
             raise UserError("'response yoked' needs a session to replay; name it as 'yoke' first")
-        paths = {key: resolve(key, settings.value(key)) for key in due}
-        # A network that is loaded again and again leaves memory behind.
-        new = {key: path for key, path in paths.items() if not self._is_open(key, path)}
-        self._opened |= {key: OPENERS[key](path) for key, path in new.items()}
-        self._sizes |= {key: path.stat().st_size for key, path in new.items()}
-        self.fingerprints |= {key: _fingerprint(path) for key, path in new.items()}
+        self._opened.open({key: resolve(key, settings.value(key)) for key in due})
         self._yoke: Schedule = yoke
         chosen = [self._opened[key] for key in parts]
         self._recognizer: Recognizer = BothRecognizer(*chosen) if len(chosen) > 1 else chosen[0]
@@ -200,10 +198,6 @@ class Pipeline:
         self._policy = Policy(**own, steadiness=chosen[0].steadiness)
         self._limits = Limits(settings.max_faces, settings.memory, settings.reuse, "units" in parts)
         self.settings = settings
-
-    def _is_open(self, key: str, path: Path) -> bool:
-        has_its_size = self._sizes.get(key) == path.stat().st_size  # so a huge file is never read
-        return has_its_size and self.fingerprints[key] == _fingerprint(path)
 
     def _in_still(self, image: Image, cropped: bool) -> list[Sighting]:
         """Largest first."""
@@ -231,7 +225,7 @@ class _Reader:
         pose, view = track.pose, track.view
         reading = self._reader.read(frame, pose, now, view.direction)
         if reading.is_fleeting:
-            track.stillness = None
+            track.look_at_next_frame()
         moves = self._mouth.moves(frame, pose, now) if reading.speech is None else reading.speech
         self._last = Sight(
             track.id,
@@ -251,10 +245,6 @@ class _Reader:
         if self._face is None or self._face[0] is not verdict:
             self._face = verdict, _face(track.id, verdict, track.pose.box(shape), track.view)
         return self._face[1]
-
-
-def _fingerprint(path: Path) -> str:
-    return sha256(path.read_bytes()).hexdigest()
 
 
 def _open_yoke(settings: Settings) -> Schedule:

@@ -1,10 +1,10 @@
 """The one way from a name to a file."""
 
-import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from emotion_module.core.files import sha256_of
 from emotion_module.errors import UserError, unknown_name
 
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -75,10 +75,7 @@ def resolve(
 
 def _is_stale_copy(kind: str, name: str, path: Path) -> bool:
     """Importing the context copies the unit table, which would then hide each later, better one."""
-    if (kind, name) != ("units", "action_units"):
-        return False
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest() in EARLIER_TABLES
+    return (kind, name) == ("units", "action_units") and sha256_of(path) in EARLIER_TABLES
 
 
 def as_setting(kind: str, name: str, path: Path) -> str:

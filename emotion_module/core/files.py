@@ -1,5 +1,6 @@
 """Reading users' text files, and writing files so that a failure never damages an old one."""
 
+import hashlib
 import os
 import re
 from collections import Counter
@@ -79,6 +80,11 @@ def read_yaml(path: Path, version: int) -> dict[str, Any]:
     if str(found) != str(version):
         raise UserError(f"{path} has format version {found}; this release reads {version}")
     return mapping
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def as_file_name(words: Iterable[str]) -> str:

@@ -249,6 +249,6 @@ class EmotionModule:
             return {
                 "software": f"emotion-module {__version__}",
                 "settings": self.settings.values(),
-                "sha256": dict(self._pipeline.fingerprints),
+                "sha256": self._pipeline.fingerprints,
                 "show": self._pipeline.holds.show or "auto",
             }

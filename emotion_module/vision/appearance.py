@@ -91,8 +91,8 @@ class Appearance:
 
     def continues(self, look: Look) -> bool:
         """Whether this is the face of a moment ago. A head that turns fast still never jumps."""
-        best = max(self._recent @ look.pattern, self._last @ look.pattern)
-        return bool(best > UNCHANGED * self._usual.value)
+        needed = UNCHANGED * self._usual.value
+        return bool(self._recent @ look.pattern > needed or self._last @ look.pattern > needed)
 
     def likeness(self, look: Look) -> float:
         """Near 1 for this person, and below SAME_PERSON for another."""

@@ -22,7 +22,7 @@ class Detection(NamedTuple):
     sighting: Sighting
     look: Look
     frame_shape: tuple[int, ...]
-    has_stayed: bool = False  # the head is as it was at the last look
+    has_stayed: bool = False  # the face has changed at a stroke, but not the head around it
 
     @property
     def pose(self) -> Pose:
@@ -116,6 +116,9 @@ class Track:
         )
         self.view.update(detection.sighting, detection.frame_shape, elapsed)
         self._measured, self.last_seen, self.last_looked = measured, now, now
+
+    def look_at_next_frame(self) -> None:
+        self.stillness = None
 
     def rescale(self, across: float, down: float) -> None:
         x, y, size, roll = self.pose

@@ -106,12 +106,13 @@ class Watcher:
                 track.last_vouched = now
         if now - track.last_vouched >= DISOWN_AFTER:
             return None
-        has_stayed = bool(track.visible and track.outline and track.outline.holds(frame))
-        return self._detection(frame, sighting, has_stayed)
+        detection = self._detection(frame, sighting)
+        if track.visible and track.outline and not track.appearance.continues(detection.look):
+            return detection._replace(has_stayed=track.outline.holds(frame))
+        return detection
 
-    def _detection(self, frame: Image, sighting: Sighting, has_stayed: bool = False) -> Detection:
-        look = FrameLook(frame, sighting.pose, self._likeness)
-        return Detection(sighting, look, frame.shape, has_stayed)
+    def _detection(self, frame: Image, sighting: Sighting) -> Detection:
+        return Detection(sighting, FrameLook(frame, sighting.pose, self._likeness), frame.shape)
 
 
 def _passed_over(
