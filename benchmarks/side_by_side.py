@@ -8,10 +8,11 @@ from contextlib import chdir, closing
 from pathlib import Path
 
 import numpy as np
+import yarp
 from footage import FPS
 
 from emotion_module.core.arrays import Image
-from emotion_module.robot.ports import Message, Stamp
+from emotion_module.robot.ports import Stamp
 from emotion_module.robot.yarp.data import envelope_of
 from emotion_module.robot.yarp.network import YarpNetwork
 from emotion_module.sim.private_yarp import PrivateYarp
@@ -24,17 +25,22 @@ def cpu_seconds(pid: int) -> float:
     return time.clock_gettime((~pid << 3) | 2)
 
 
-class DelayReader:
-    """Milliseconds from each frame's stamp to its message on `port`."""
+class DelayReader(yarp.PortReader):
+    """Milliseconds from each frame's stamp until its message on `port` is in a Bottle."""
 
     def __init__(self, network: YarpNetwork, port: str) -> None:
+        super().__init__()
         self.delays: list[float] = []
-        self._server = network.serve(f"/bench{port}", self._note)
+        self.port, self._bottle = yarp.Port(), yarp.Bottle()
+        self.port.setReader(self)
+        network.open(self, f"/bench{port}")
         network.connect(port, f"/bench{port}", "fast_tcp")
 
-    def _note(self, _: Message) -> None:
-        if stamp := envelope_of(self._server.port):
-            self.delays.append(1000 * (time.time() - stamp.time))
+    def read(self, connection: yarp.ConnectionReader) -> bool:
+        was_read, arrival = self._bottle.read(connection), time.time()
+        if was_read and (stamp := envelope_of(self.port)):
+            self.delays.append(1000 * (arrival - stamp.time))
+        return True
 
 
 class Module:
