@@ -1,6 +1,6 @@
 """The hand-over of frames from a camera to a reader that wants only the newest."""
 
-import threading
+import queue
 
 from emotion_module.robot.ports import Frame
 
@@ -10,20 +10,21 @@ class NewestFrame:
         self.dropped = 0
         self.last_arrival: float | None = None
         self.paused = False
-        self._waiting: Frame | None = None
-        self._arrived = threading.Condition(threading.Lock())
+        self._waiting: queue.SimpleQueue[Frame] = queue.SimpleQueue()
 
     def offer(self, frame: Frame) -> Frame | None:
         """Returns the unread frame that this one replaces."""
-        with self._arrived:
-            replaced, self._waiting, self.last_arrival = self._waiting, frame, frame.arrival
-            self.dropped += replaced is not None
-            self._arrived.notify()
-            return replaced
+        replaced = None if self._waiting.empty() else self._take(0)
+        self.dropped += replaced is not None
+        self.last_arrival = frame.arrival
+        self._waiting.put(frame)
+        return replaced
 
     def read(self, timeout: float) -> Frame | None:
-        with self._arrived:
-            if self._waiting is None and timeout > 0:
-                self._arrived.wait(timeout)
-            frame, self._waiting = self._waiting, None
-            return frame
+        return self._take(timeout)
+
+    def _take(self, timeout: float) -> Frame | None:
+        try:
+            return self._waiting.get(timeout=max(timeout, 0))
+        except queue.Empty:
+            return None

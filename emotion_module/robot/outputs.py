@@ -1,7 +1,5 @@
 """The ports that anyone may read. Nothing is made for one that nobody does."""
 
-from dataclasses import replace
-
 from emotion_module.config.settings import Settings
 from emotion_module.display.overlay import draw_overlay
 from emotion_module.results import Event, Face, Result
@@ -17,6 +15,7 @@ class Outputs:
         self._view = network.open_image_output(settings.port("image:o"))
         self.gaze = Gaze(network, settings.port("gaze:o"))
         self._faces: dict[int, tuple[Face, Lasting]] = {}  # holding a face keeps its `id` its own
+        self._before = self._faces
 
     def publish(
         self,
@@ -28,21 +27,19 @@ class Outputs:
         settings: Settings,
     ) -> None:
         if self._emotions.connections:
-            record = replace(result, faces=[]).to_dict(frame.sender, number, time)
-            self._emotions.write(to_pairs(record | {"faces": self._pairs_of(result.faces)}), stamp)
+            self._before, self._faces = self._faces, {}
+            record = result.to_dict(frame.sender, number, time, self._pairs_of)
+            self._emotions.write(to_pairs(record), stamp)
         face = result.attended_face
         self.gaze.seen = Seen(face.box, frame.image.shape, settings.eye, stamp) if face else None
         if self._view.connections:
             self._view.write(draw_overlay(frame.image, result), stamp)
 
-    def _pairs_of(self, faces: list[Face]) -> list[Lasting]:
+    def _pairs_of(self, face: Face) -> Lasting:
         """A face that was not read again is the same object as before."""
-        before = self._faces
-        self._faces = {
-            id(face): before.get(id(face)) or (face, Lasting(to_pairs(face.to_dict())))
-            for face in faces
-        }
-        return [pairs for _, pairs in self._faces.values()]
+        known = self._before.get(id(face)) or (face, Lasting(to_pairs(face.to_dict())))
+        self._faces[id(face)] = known
+        return known[1]
 
     def announce(self, event: Event, time: float, stamp: Stamp | None) -> None:
         if self._events.connections:

@@ -148,3 +148,20 @@ def test_any_message_survives_its_bottle(private_yarp, message):
 
     bottle = to_bottle(message)
     assert repr(from_bottle(bottle)) == repr(message)
+
+
+PARTS = st.sampled_from([1, "a", [], [1], [1.0], [1, 2], ["a", [1.5]], ["a", ["(", 2]], ["("]])
+
+
+@settings(max_examples=150)
+@given(st.lists(st.lists(PARTS, min_size=1, max_size=3), max_size=8))
+def test_a_bottle_that_is_used_again_sends_only_its_last_message(private_yarp, messages):
+    import yarp
+
+    from emotion_module.robot.yarp.data import fill_bottle, from_bottle
+
+    bottle, received, held = yarp.Bottle(), yarp.Bottle(), ()
+    for message in messages:
+        held = fill_bottle(bottle, message, held)
+        bottle.write(received)
+        assert repr(from_bottle(received)) == repr(message)

@@ -5,7 +5,9 @@ of a new size is first read as a Bottle, which is always safe, and checked to be
 ones of that size go straight into a FlexImage.
 """
 
+import ctypes
 import logging
+import threading
 import time
 from typing import Any
 
@@ -21,6 +23,19 @@ MAX_MESSAGE_BYTES = 400 * 2**20
 UNKNOWN_SIZE = 2**63  # and above, which is what unix_stream reports
 
 log = logging.getLogger(__name__)
+
+
+class _Connection(threading.local):
+    """YARP gives each its own thread."""
+
+    sender: str | None = None
+
+    def sender_of(self, connection: Any) -> str:
+        if self.sender is None:
+            # Never released, or Python would set the thread up anew for every frame.
+            ctypes.pythonapi.PyGILState_Ensure()
+            self.sender = sender_of(connection)
+        return self.sender
 
 
 class _Receiver(yarp.PortReader):
@@ -42,7 +57,7 @@ class YarpImageInput(NewestFrame):
         self.port = yarp.Port()
         self._receiver = _Receiver(self)  # YARP does not keep it alive
         self.port.setReader(self._receiver)
-        self._trusted_size = 0
+        self._connection, self._trusted_size = _Connection(), 0
         self._complaint = ""
         self._spare: list[Any] = []
         self._held: dict[int, Any] = {}  # the YARP image behind each frame that is still in use
@@ -74,7 +89,8 @@ class YarpImageInput(NewestFrame):
             self.last_arrival = time.monotonic()
         elif was_read and (code := vocab_text(image.getPixelCode())) in FORMATS:
             pixels = decode(rows_of(image), image.width(), code)
-            frame = Frame(pixels, envelope_of(self.port), time.monotonic(), sender_of(connection))
+            sender = self._connection.sender_of(connection)
+            frame = Frame(pixels, envelope_of(self.port), time.monotonic(), sender)
             self._held[id(frame)] = image
             self._release(self.offer(frame))
             return

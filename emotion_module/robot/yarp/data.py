@@ -1,7 +1,9 @@
 """Between Python's values and YARP's Bottles, images and envelopes."""
 
 import ctypes
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -18,18 +20,39 @@ def vocab_text(code: int) -> str:
     return code.to_bytes(4, "little", signed=True).rstrip(b"\0").decode("latin-1")
 
 
-def fill_bottle(bottle: Any, message: Message) -> None:
-    """Through YARP's own notation: one call, where one for each item costs four times as much."""
-    bottle.fromString(_notation(message).encode(errors="replace").decode())
+def fill_bottle(bottle: Any, message: Message, held: Sequence[str] = ()) -> list[str]:
+    """Through YARP's own notation: one call, where one for each item costs four times as much.
+
+    Given what the last call for this Bottle returned, it rewrites only the lists that differ.
+    """
+    texts = _texts(message)
+    pairs = zip_longest(held, texts, fillvalue="")
+    changes = [(index, old, new) for index, (old, new) in enumerate(pairs) if old != new]
+    if held and all(old[:1] == new[:1] == "(" for _, old, new in changes):
+        for index, _, text in changes:
+            bottle.get(index).asList().fromString(text[1:-1])
+        bottle.hasChanged()
+    else:
+        bottle.fromString(" ".join(texts))
+    return texts
 
 
-def _notation(message: Message) -> str:
-    return " ".join([_WRITERS.get(type(item), _number)(item) for item in message])
+def _texts(message: Message) -> list[str]:
+    return [_WRITERS.get(type(item), _number)(item) for item in message]
+
+
+def _list(items: Message) -> str:
+    return f"({' '.join(_texts(items))})"
 
 
 def _lasting(items: Lasting) -> str:
-    items.encoded = items.encoded or f"({_notation(items)})"
+    items.encoded = items.encoded or _list(items)
     return items.encoded
+
+
+@lru_cache(maxsize=1024)
+def _quoted(text: str) -> str:
+    return '"' + text.translate(_ESCAPES).encode(errors="replace").decode() + '"'
 
 
 def _number(item: float) -> str:
@@ -38,10 +61,10 @@ def _number(item: float) -> str:
 
 _WRITERS: dict[type, Callable[[Any], str]] = {
     float: repr,
-    list: lambda items: f"({_notation(items)})",
+    list: _list,
     Lasting: _lasting,
     Vocab: "[{}]".format,
-    str: lambda text: f'"{text if text.isidentifier() else text.translate(_ESCAPES)}"',
+    str: _quoted,
 }
 
 
@@ -74,8 +97,12 @@ def _from_value(value: Any, depth: int) -> Any:
 
 def rows_of(image: Any) -> Array:
     """A view of a non-empty YARP image's bytes, with each row's padding."""
-    height, row_bytes = image.height(), image.getRowSize()
-    memory = (ctypes.c_ubyte * (height * row_bytes)).from_address(int(image.getRawImage()))
+    return _rows_at(int(image.getRawImage()), image.height(), image.getRowSize())
+
+
+@lru_cache(maxsize=16)  # a port goes round a few images
+def _rows_at(address: int, height: int, row_bytes: int) -> Array:
+    memory = (ctypes.c_ubyte * (height * row_bytes)).from_address(address)
     return np.frombuffer(memory, np.uint8).reshape(height, row_bytes)
 
 

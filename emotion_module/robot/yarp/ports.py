@@ -54,13 +54,15 @@ class YarpImageOutput(_Output):
 class YarpMessageOutput(_Output):
     def __init__(self) -> None:
         self.port = yarp.BufferedPortBottle()
+        self._held: dict[int, list[str]] = {}  # by each Bottle that the port goes round
 
     def write(self, message: Message, stamp: Stamp | None = None) -> None:
         self._write_now(message, stamp)
 
     def _write_now(self, message: Message, stamp: Stamp | None) -> Any:
         bottle = self.port.prepare()
-        fill_bottle(bottle, message)
+        address = int(bottle.this)
+        self._held[address] = fill_bottle(bottle, message, self._held.pop(address, ()))
         set_envelope(self.port, stamp)
         self.port.write()
         return bottle
