@@ -94,19 +94,11 @@ class Tracker:
         if len(visible) >= most or any(detection.pose.overlaps(t.pose) for t in visible):
             return
         unseen = [track for track in self.tracks if not track.visible]
-        best = max(unseen, key=lambda t: t.resemblance(detection), default=None)
-        if best and best.resemblance(detection) >= 0:
-            best.move(detection, now, None)
+        just_lost = [track for track in unseen if now - track.last_seen < SAME_PLACE_FOR]
+        if owner := self._most_alike(unseen, detection) or self._just_there(just_lost, detection):
+            owner.move(detection, now, None)
             return
-        for track in unseen:
-            was_here = now - track.last_seen < SAME_PLACE_FOR and detection.pose.overlaps(
-                track.pose
-            )
-            if was_here and not track.can_tell(detection):
-                track.move(detection, now, None)
-                return
-        is_beside = any(detection.pose.distance(track.pose) < BESIDE for track in visible)
-        if is_beside and any(now - track.last_seen < SAME_PLACE_FOR for track in unseen):
+        if just_lost and any(detection.pose.distance(track.pose) < BESIDE for track in visible):
             return  # it may be the one who was just hidden, and still partly is
         if led_off := next((t for t in visible if self._was_led_off(t, detection)), None):
             led_off.visible, passer_by = False, led_off.detection
@@ -114,6 +106,17 @@ class Tracker:
             detection = passer_by
         self.tracks.append(Track(next(self._ids), detection, now))
         self.tracks[-1].may_be = [t for t in unseen if t.is_kept]
+
+    @staticmethod
+    def _most_alike(tracks: list[Track], detection: Detection) -> Track | None:
+        best = max(tracks, key=lambda track: track.resemblance(detection), default=None)
+        return best if best and best.resemblance(detection) >= 0 else None
+
+    @staticmethod
+    def _just_there(tracks: list[Track], detection: Detection) -> Track | None:
+        """For a face that cannot be told by its looks."""
+        there = (track for track in tracks if detection.pose.overlaps(track.pose))
+        return next((track for track in there if not track.can_tell(detection)), None)
 
     @staticmethod
     def _was_led_off(track: Track, detection: Detection) -> bool:
