@@ -14,6 +14,7 @@ from emotion_module.robot.ports import Network
 WATCH_SECONDS = 2.0
 MIN_FPS = 8.0
 MIN_SIDE = 200
+START_CAMERA = "Start the camera, or name its port with --camera"
 
 
 def check_models(settings: Settings) -> str:
@@ -31,6 +32,9 @@ def check_models(settings: Settings) -> str:
 def check_camera(network: Network, settings: Settings) -> str:
     if (camera := _peer(network, settings, "camera")) is None:
         return "not checked, as the settings name none"
+    if not network.is_taken(camera):
+        tried = " or ".join(peer_names(network, settings, "camera"))
+        raise UserError(f"nothing answers as {tried}; see 'yarp name list'. {START_CAMERA}")
     pipeline, count, with_face, pictures, stamps = Pipeline(), 0, 0, set(), set()
     try:
         for frame, time in port_frames(network, camera, f"{_prefix()}/image:i", settings.carrier):
@@ -41,7 +45,7 @@ def check_camera(network: Network, settings: Settings) -> str:
             if time >= WATCH_SECONDS:
                 break
     except UserError as error:
-        raise UserError(f"{error}. Start the camera, or name its port with --camera") from None
+        raise UserError(f"{error}. {START_CAMERA}") from None
     (height, width), fps = frame.image.shape[:2], (count - 1) / time
     found = f"{camera} sends {width}x{height} at {fps:.0f} frames a second over {settings.carrier}"
     if len(pictures) == len(stamps) == 1 and frame.stamp:

@@ -77,6 +77,7 @@ def test_a_live_experiment_resumes(lab, woman, tmp_path):
 def test_doctor_says_how_to_mend_each_failure(lab, woman):
     status, output = lab.finish(lab.program("doctor"))
     assert status == 1 and "Start the camera" in output and "run 'emotionInterface" in output
+    assert "/icub/cam/left or /icub/cam/left/rgbImage:o;" in output
     dark, empty = lab.camera(woman["sad"] * 0), lab.face("nothing.ini", watched=False)
     status, output = lab.finish(lab.program("doctor"))
     assert status == 1 and "light the room" in output and "has not loaded its expressions" in output
