@@ -78,10 +78,11 @@ def _start_up(private: PrivateYarp) -> float:
 
 
 def ports(data: Path, release: Path | None) -> None:
-    frames = [frame for clip in signing_clips(data) for frame in clip]
+    clips = signing_clips(data)
+    frames = [frame for clip in clips for frame in clip]
     with closing(PrivateYarp()) as private:
         private.start_server()
-        side_by_side(private, frames, release)
+        side_by_side(private, clips, release)
         with YarpStage(Settings(), private) as stage:
             assert stage.module
             print(f"ready after {np.median([_start_up(private) for _ in range(3)]):.2f} s")

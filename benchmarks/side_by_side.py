@@ -80,14 +80,17 @@ def _compare(title: str, base: Module, other: Module, frames: Sequence[Image]) -
         module.process.wait()
 
 
-def side_by_side(private: PrivateYarp, frames: Sequence[Image], release: Path | None) -> None:
+def side_by_side(private: PrivateYarp, clips: list[list[Image]], release: Path | None) -> None:
+    frames, longest = list(itertools.chain(*clips)), max(clips, key=len)
     with closing(YarpNetwork()) as network:
 
         def start(name: str, checkout: Path = Path(), *flags: str) -> Module:
             return Module(private, network, name, checkout, *flags)
 
         if release:
-            _compare("against the release", start("/release", release), start("/now"), frames)
+            for title, shown in (("cut", frames), ("uncut", longest + longest[::-1])):
+                pair = start(f"/{title}/release", release), start(f"/{title}/now")
+                _compare(f"against the release, on {title} footage", *pair, shown)
         logging = start("/logging", Path(), "--log_folder", str(private.folder))
         assert network.call("/logging/rpc", ["session", "start", "P1"])[0] == "ok"
         _compare("with a session", start("/plain"), logging, frames)
