@@ -11,9 +11,11 @@ def person(emotion="neutral", identity=1, **values):
     return Face(valence, id=identity, box=(0, 0, 9, 9), label=label, emotion=emotion, **values)
 
 
-def write_session(folder, participant, condition, script, fps=10, marks=(), **settings):
+def write_session(folder, participant, condition, script, fps=10, marks=(), sha256=(), **settings):
     """`script` has stretches: seconds, the robot's face, and the faces or None for no frames."""
-    session = SessionLog(folder, participant, condition, {"settings": settings})
+    session = SessionLog(
+        folder, participant, condition, {"settings": settings, "sha256": dict(sha256)}
+    )
 
     def when(frame):
         return When(100 + frame / fps, 1.8e9 + frame / fps, (frame, 5 + frame / fps))

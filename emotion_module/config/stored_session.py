@@ -29,7 +29,8 @@ def read_about(folder: Path) -> dict[str, Any]:
         version = about["version"]
         if version == SESSION_VERSION:
             names = {key: str(about[key]) for key in ("participant", "condition")}
-            return about | names | {"settings": dict(about["settings"])}
+            tables = {"settings": dict(about["settings"]), "sha256": dict(about.get("sha256", ()))}
+            return about | names | tables
     except (ValueError, KeyError, TypeError, RecursionError):
         raise UserError(f"{path} is damaged, or is not a session's") from None
     raise UserError(f"{path} has format version {version}; this release reads {SESSION_VERSION}")

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -23,9 +23,9 @@ from emotion_module.errors import UserError, naming
 from emotion_module.media.result_files import csv_columns, holds_results, rows_of
 from emotion_module.results import RESULT_VERSION
 from emotion_module.study.frames import REQUIRED, Frames
+from emotion_module.study.session_setup import Setup
 
 LONGEST_RECORD = 2**20  # characters; 64 faces with their landmarks fit
-SETUP = ("response", "mapping", "recognizer", "model", "confidence", "baseline")
 RESULT_HEADER = [name.lower() for name in csv_columns(with_units=True)]
 
 Rows = Iterator[Sequence[Any]]
@@ -44,7 +44,7 @@ class Recording:
     face_seconds: float | None = None  # for which the robot's face was connected and answering
     held_seconds: float | None = None  # by `show`
     is_complete: bool | None = None
-    setup: str = ""  # the settings at its start that change what is measured or shown
+    setup: Setup = field(default_factory=Setup)
 
 
 def find_recordings(sources: Iterable[Path]) -> list[Path]:
@@ -108,7 +108,7 @@ def _read_session(folder: Path) -> Recording:
         sum(end - start for start, end, state in face if state.lower() == "connected"),
         sum(end - start for start, end, expression in held if expression.lower() != "auto"),
         any(state.lower() == "stopped" for _, state in cells("session", "state")),
-        ", ".join(f"{key} {about['settings'][key]}" for key in SETUP if key in about["settings"]),
+        Setup.of_session(about),
     )
 
 

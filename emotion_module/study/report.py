@@ -17,6 +17,7 @@ from emotion_module.study import page
 from emotion_module.study.conditions import compare
 from emotion_module.study.measures import MEASURES, Episode, Row, find_episodes, summarise
 from emotion_module.study.recordings import Recording
+from emotion_module.study.session_setup import Setup
 
 REPORT_VERSION = 1
 FILES = ("report.html", "summary.csv", "episodes.csv", "conditions.csv")
@@ -37,7 +38,7 @@ class Report:
             tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace", dir=folder)  # noqa: SIM115
         )
         self._spellings = {"participant": Spellings(), "condition": Spellings()}
-        self._setups: dict[str, str] = {}  # of each condition's first session
+        self._setups: dict[str, Setup] = {}  # of each condition's first session
         self._pdfs = {"conditions"}
         self.summary: list[Row] = []
         self.notes: list[str] = []
@@ -103,8 +104,8 @@ def _cell(value: object) -> object:
     return as_cell(value) if isinstance(value, str) else value
 
 
-def _doubts(row: Row, setup: str, usual: str) -> Iterator[str]:
-    if row["condition"] and (own := [s for s in setup.split(", ") if s not in usual.split(", ")]):
+def _doubts(row: Row, setup: Setup, usual: Setup) -> Iterator[str]:
+    if row["condition"] and (own := list(setup.unlike(usual))):
         yield f"unlike its condition's first session, it ran with {', '.join(own)}"
     if (held := row["face_held"] or 0) > WORTH_A_NOTE:
         yield f"the robot's face was held by 'show' for {held:.0%} of it"

@@ -104,6 +104,18 @@ def test_a_mixed_condition_and_a_missing_source_are_pointed_out(cli, tmp_path):
     assert "it ran with response live" in page and "typo does not exist" in page
 
 
+def test_a_condition_is_mixed_by_a_files_content_and_not_by_its_place(cli, tmp_path):
+    mappings = (("paper", "aa"), ("/lab/paper.yaml", "aa"), ("paper", "bb"), ("gentle", "cc"))
+    for number, (name, content) in enumerate(mappings):
+        write_session(
+            tmp_path, f"P{number}", "a", SCRIPT[:2], sha256={"mapping": content}, mapping=name
+        )
+    assert cli("report", tmp_path, "--output", tmp_path / "out")[0] == 0
+    page = (tmp_path / "out" / "report.html").read_text()
+    assert "with a changed mapping paper" in page and "with mapping gentle" in page
+    assert page.count("it ran with") == 2
+
+
 def test_conditions_average_each_person_first(cli, tmp_path):
     for name, condition, seconds in (("Zoé", "a", 1), ("ZOE\u0301", "A", 3), ("Bo", "a", 4)):
         script = [(seconds, "neu", [person("happiness")]), (5 - seconds, "neu", [person()])]

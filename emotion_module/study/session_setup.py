@@ -1,0 +1,28 @@
+"""The settings at a session's start that change what is measured or shown."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+KEYS = ("response", "mapping", "recognizer", "model", "units", "confidence", "baseline")
+
+
+@dataclass(frozen=True)
+class Setup:
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    sha256: Mapping[str, Any] = field(default_factory=dict)  # of the files that were open
+
+    @classmethod
+    def of_session(cls, about: Mapping[str, Any]) -> Self:
+        settings = about["settings"]
+        return cls({key: settings[key] for key in KEYS if key in settings}, about["sha256"])
+
+    def unlike(self, usual: "Setup") -> Iterator[str]:
+        """A file is known by its content, as each computer has it in another place."""
+        for key, value in self.settings.items():
+            is_named_alike = value == usual.settings.get(key)
+            if key in self.sha256 and key in usual.sha256:
+                if self.sha256[key] != usual.sha256[key]:
+                    yield f"{'a changed ' * is_named_alike}{key} {value}"
+            elif not is_named_alike:
+                yield f"{key} {value}"
