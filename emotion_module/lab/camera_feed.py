@@ -17,8 +17,8 @@ def port_frames(
     if not network.connect(camera, name, carrier):
         if network.exists(camera):
             raise UserError(f"{camera} cannot be connected over {carrier}")
-        if network.is_taken(camera):
-            raise UserError(f"{camera} is frozen: its program is there, and does not answer")
+        if network.address_of(camera):
+            raise UserError(f"{camera} is frozen or was killed: it is listed, and does not answer")
         raise UserError(f"{camera} is neither a file nor a port that answers; see 'yarp name list'")
     while frame := port.read(SILENCE_SECONDS):
         yield frame, clock.since_first_frame(clock.time_of(frame))

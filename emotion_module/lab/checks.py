@@ -32,7 +32,7 @@ def check_models(settings: Settings) -> str:
 def check_camera(network: Network, settings: Settings) -> str:
     if (camera := _peer(network, settings, "camera")) is None:
         return "not checked, as the settings name none"
-    if not network.is_taken(camera):
+    if not network.address_of(camera):
         tried = " or ".join(peer_names(network, settings, "camera"))
         raise UserError(f"nothing answers as {tried}; see 'yarp name list'. {START_CAMERA}")
     pipeline, count, with_face, pictures, stamps = Pipeline(), 0, 0, set(), set()
@@ -80,7 +80,8 @@ def check_face(network: Network, settings: Settings) -> str:
 
 def _peer(network: Network, settings: Settings, key: str) -> str | None:
     names = peer_names(network, settings, key)
-    return next(filter(network.is_taken, names), names[0] if names else None)
+    best_first = (*filter(network.exists, names), *filter(network.address_of, names), *names)
+    return next(iter(best_first), None)
 
 
 def _prefix() -> str:

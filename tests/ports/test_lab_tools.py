@@ -75,9 +75,9 @@ def test_a_live_experiment_resumes(lab, woman, tmp_path):
 
 
 def test_doctor_says_how_to_mend_each_failure(lab, woman):
-    status, output = lab.finish(lab.program("doctor"))
+    status, output = lab.finish(lab.program("doctor", "--robot", "absent"))
     assert status == 1 and "Start the camera" in output and "run 'emotionInterface" in output
-    assert "/icub/cam/left or /icub/cam/left/rgbImage:o;" in output
+    assert "/absent/cam/left or /absent/cam/left/rgbImage:o;" in output
     dark, empty = lab.camera(woman["sad"] * 0), lab.face("nothing.ini", watched=False)
     status, output = lab.finish(lab.program("doctor"))
     assert status == 1 and "light the room" in output and "has not loaded its expressions" in output
@@ -88,3 +88,10 @@ def test_doctor_says_how_to_mend_each_failure(lab, woman):
     lab.face()
     status, output = lab.finish(lab.program("doctor"))
     assert status == 0 and "640x360" in output and output.count("ok ") == 5
+
+
+def test_a_camera_that_is_frozen_for_long_keeps_its_name_and_doctor_says_so(lab, woman):
+    lab.camera(woman["sad"]).send_signal(signal.SIGSTOP)
+    assert all(lab.network.is_taken("/icub/cam/left") for _ in range(5))  # fills its queue
+    status, output = lab.finish(lab.program("doctor", "--face", "none"))
+    assert status == 1 and "/icub/cam/left is frozen" in output

@@ -38,6 +38,10 @@ def name_at(contact: Any) -> str | None:
 def is_listening(contact: Any) -> bool:
     """True for a suspended program too, as the system takes connections for it."""
     with suppress(OSError):
-        socket.create_connection((contact.getHost(), contact.getPort()), PEER_TIMEOUT).close()
+        try:
+            socket.create_connection((contact.getHost(), contact.getPort()), PEER_TIMEOUT).close()
+        except TimeoutError:
+            # Its queue is full, unless the host is down. Binding works only if the host is ours.
+            socket.create_server((contact.getHost(), 0)).close()
         return True
     return False
