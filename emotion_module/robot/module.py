@@ -45,7 +45,7 @@ class EmotionModule:
         self._stats, self._clock = FrameStats(), FrameClock(network.now())
         self._stamp: Stamp | None = None  # of the latest frame, until the camera falls silent
         self._states = {"camera": "disconnected", "face": "disconnected"}  # as last announced
-        self._complaint = ""
+        self._sender = self._complaint = ""
         self.latest = Result([], None, NEUTRAL_FACE)
         self.quitting = False
         self.set_running(self.settings.autostart)
@@ -187,7 +187,10 @@ class EmotionModule:
     def _process(self, frame: Frame) -> bool:
         if frame.sender == self._own_view:
             return self._pass_over(frame, "they are the module's own")
-        time = self._clock.time_of(frame)
+        # Two cameras at once are one stream, or everyone would leave at every frame.
+        if frame.sender != self._sender and self._camera.connections == 1:
+            self._lose_sight()
+        self._sender, time = frame.sender, self._clock.time_of(frame)
         try:
             result = self._pipeline.process(frame.image, time)
         except UserError as error:
@@ -218,6 +221,7 @@ class EmotionModule:
         expression, events = self._pipeline.wait(when.time)
         self.latest = replace(self.latest, expression=expression)
         self.face.show(expression, self.settings.eyelids, self._stamp)
+        self._outputs.since_last_frame += events
         self._announce([*own_events, *events], when)
         return when
 

@@ -1,11 +1,15 @@
 """The ports that anyone may read. Nothing is made for one that nobody does."""
 
+from collections import deque
+
 from emotion_module.config.settings import Settings
 from emotion_module.display.overlay import draw_overlay
 from emotion_module.results import Event, Face, Result
 from emotion_module.robot.gaze import Gaze, Seen
 from emotion_module.robot.messages import to_pairs
 from emotion_module.robot.ports import Frame, Lasting, Network, Stamp
+
+MOST_CARRIED = 200  # events; a camera may stay away for days
 
 
 class Outputs:
@@ -16,6 +20,7 @@ class Outputs:
         self.gaze = Gaze(network, settings.port("gaze:o"))
         self._faces: dict[int, tuple[Face, Lasting]] = {}  # holding a face keeps its `id` its own
         self._before = self._faces
+        self.since_last_frame: deque[Event] = deque(maxlen=MOST_CARRIED)
 
     def publish(
         self,
@@ -29,7 +34,9 @@ class Outputs:
         if self._emotions.connections:
             self._before, self._faces = self._faces, {}
             record = result.to_dict(frame.sender, number, time, self._pairs_of)
+            record["events"] = [*self.since_last_frame, *result.events]
             self._emotions.write(to_pairs(record), stamp)
+        self.since_last_frame.clear()
         face = result.attended_face
         self.gaze.seen = Seen(face.box, frame.image.shape, settings.eye, stamp) if face else None
         if self._view.connections:

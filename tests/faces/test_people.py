@@ -10,8 +10,11 @@ from camera import Placement, SimulatedCamera
 from support import BROAD_SMILERS, changes, film
 
 from emotion_module import Pipeline
+from emotion_module.config.settings import Settings
 from emotion_module.media.images import read_image
 from emotion_module.media.sources import open_source
+from emotion_module.robot.messages import attended_face
+from emotion_module.sim.harness import Harness
 
 FACE_SHARE = 0.36  # of a London photograph's height
 
@@ -206,3 +209,18 @@ def test_faces_past_the_limit_are_left_alone(camera, london):
     frame = camera.shoot(Placement(london[i][0], 55 + 105 * i, 120, 100) for i in range(3))
     assert len(Pipeline().process(frame, 0).faces) == 3
     assert len(film(Pipeline(max_faces=2), lambda _: frame, 1)[-1].faces) == 2
+
+
+def test_a_stranger_on_another_camera_never_has_the_last_persons_id(london):
+    lens = SimulatedCamera(320, 240)
+    first, second = (lens.shoot([lens.swaying(london[n][0], 0)]) for n in (0, 9))
+    with Harness(Settings()) as stage:
+        for _ in range(30):
+            stage.show(first, stage.network.now())
+            stage.wait(1 / 30)
+        stage.camera = stage.network.open_image_output("/other")
+        stage.call("set", "camera", "/other")
+        while stage.results.read(0):
+            pass
+        stage.show(second, stage.network.now())
+        assert attended_face(stage.results.read(0)[0])["id"] == 2

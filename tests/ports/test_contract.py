@@ -220,3 +220,16 @@ def test_a_bad_command_fails_with_a_reason_and_changes_nothing(scene):
         verdict, reason = scene.call(*command)
         assert verdict == FAIL and 10 < len(reason) < 1000 and "internal" not in reason
     assert scene.settings() == before and scene.status()["state"] == "running"
+
+
+def test_a_result_has_the_events_since_the_last_frame(scene, woman):
+    scene.until_it_shows("hap", woman["smiling"])
+    assert scene.call("stop") == scene.call("start") == [OK]
+    events = []
+
+    def has_arrived_again():
+        while received := scene.stage.results.read(0):
+            events.extend(dict(event)["event"] for event in dict(received[0])["events"])
+        return "left" in events and "arrived" in events[events.index("left") :]
+
+    scene.until(has_arrived_again, woman["smiling"])
