@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from emotion_module.config.settings import Settings
     from emotion_module.pipeline import Pipeline
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Pipeline", "Settings"]
 
 # In a conda environment, PyPI's ONNX Runtime would load the system's older libstdc++, after which

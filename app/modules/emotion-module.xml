@@ -2,7 +2,7 @@
 <module>
     <name>emotion-module</name>
     <description>Reads a face and answers with the robot's own. Its first argument must be 'run'.</description>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
     <authors>
         <author email="">the emotion-module contributors</author>
     </authors>
