@@ -48,7 +48,7 @@ def run(arguments: Namespace) -> int:
     needed = ("onnx",) if recipe.kind == "finetune" else ("onnx", "torch")
     if missing := [name for name in needed if not importlib.util.find_spec(name)]:
         raise UserError(
-            f"training needs {' and '.join(missing)}: in the clone, pip install '.[train]'"
+            f"training needs {' and '.join(missing)}: pip install '/path/to/clone[train]'"
         )
     cv2.setNumThreads(1)
     if "torch" in needed:
