@@ -118,9 +118,12 @@ class Experiment:
             "doctor', then run this again to resume"
         )
 
-    def _watch(self, seconds: float) -> Seen:
+    def _discard_waiting(self) -> None:
         while self._results.read(0):
             pass
+
+    def _watch(self, seconds: float) -> Seen:
+        self._discard_waiting()
         start = self._network.now()
         seen: Seen = []
         while not seen or seen[-1][0] < seconds:
@@ -129,6 +132,7 @@ class Experiment:
         return seen
 
     def _show(self, sample: Sample) -> Seen:
+        self._discard_waiting()  # the real camera's frames may have the same numbers
         start = self._network.now()
         seen: Seen = []
         for frame, _ in play(sample.open, self._network.now, time.sleep):
