@@ -1,5 +1,6 @@
 import io
 import os
+import signal
 import subprocess
 import tarfile
 from contextlib import closing
@@ -15,6 +16,8 @@ from emotion_module.robot.yarp.bindings import has_yarp
 os.environ |= {"YARP_QUIET": "1", "OMP_NUM_THREADS": "1"}
 RELEASE = "2f06ee3"  # its own code writes the files that must still open
 HAS_YARP = has_yarp()
+if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+    signal.signal(signal.SIGHUP, lambda *_: None)  # under nohup; children do not inherit a handler
 
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")

@@ -42,8 +42,13 @@ class Study:
         """Each frame waits for the last one's result, so a busy machine drops none."""
         for _ in range(round(seconds * FPS)):
             self.time += 1 / FPS
+            eventually(self.camera_is_free, pause)
             self.stage.show(frame, self.time)
             eventually(lambda: dict(self.call("status"))["frames"] >= round(self.time * FPS), pause)
+
+    def camera_is_free(self):
+        """YARP skips a frame while the thread that sent the last has yet to say that it is done."""
+        return not (hasattr(self.stage.camera, "port") and self.stage.camera.port.isWriting())
 
     def session(self, name, condition, who):
         verdict, folder = self.call("session", "start", name, condition)
