@@ -109,9 +109,11 @@ def test_cmake_installs_and_yarpmanager_runs_the_laptop_application(
                 eventually(lambda route=route: lab.network.is_connected(*route))
             assert lab.call("get", "linger") == [2.5]
             eventually(lambda: lab.status()["faces"] == 1)
-        finally:
-            console.communicate("stop\nexit\n", timeout=120)
-    eventually(lambda: not any(lab.network.exists(end) for route in routes for end in route[:2]))
+            print("stop", file=console.stdin, flush=True)
+            ends = [end for route in routes for end in route[:2]]
+            eventually(lambda: not any(map(lab.network.is_taken, ends)))
+        finally:  # what is left running would hold port numbers that later tests are given
+            console.communicate("kill\nexit\n", timeout=120)
 
 
 @pytest.mark.parametrize(

@@ -78,7 +78,7 @@ def test_messages_keep_their_types_order_and_envelope(scene):
     with pytest.raises(UserError, match="another program has it"):
         network.open_message_input("/b")
     reader.close()
-    scene.until(lambda: sender.connections == 0)
+    scene.until(lambda: sender.write(["anyone?"]) or sender.connections == 0)
     assert not network.connect("/a", "/b") and network.call("/b", ["x"]) is None
     sender.close()
 

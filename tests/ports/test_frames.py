@@ -24,6 +24,9 @@ class RawCamera:
         lab.network.connect("/emotionModule/emotion:o", "/raw/emotion:i")
         self.connect("tcp")
 
+    def close(self):
+        self.port.close()
+
     def connect(self, carrier):
         self.lab.network.disconnect("/raw", "/emotionModule/image:i")
         assert self.lab.network.connect("/raw", "/emotionModule/image:i", carrier)

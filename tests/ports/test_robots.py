@@ -102,23 +102,16 @@ def test_an_rfe_heads_lids_are_never_closed(lab):
     assert {code for code in heard if code[0] == "S"} == {"S10"}
 
 
-def test_the_module_stops_listening_to_a_head_only_while_it_is_quiet(lab):
-    """emotionInterface can hang if it loses a reader while it writes."""
-
-    def is_listening():
-        return "/emotionModule/codes:i" in lab.network.peers_of("/icub/face/emotions/out", "out")
-
+def test_the_module_listens_to_a_head_only_for_a_moment_and_corrects_its_greeting(lab):
     lab.face()
     eventually(lambda: lab.shows("hap"))
     lab.module()
-    eventually(lambda: lab.shows("neu"))
-    lab.call("set", "eyelids", "true")
-    eventually(is_listening)
     lab.call("show", "sad")
-    eventually(lambda: lab.shows("hap"))  # its greeting to the new reader
-    assert is_listening()
     eventually(lambda: lab.shows("sad"))
-    assert not is_listening()
+    lab.call("set", "eyelids", "true")
+    eventually(lambda: lab.shows("hap"))  # its greeting to the new reader
+    eventually(lambda: lab.shows("sad"))
+    eventually(lambda: lab.network.peers_of("/icub/face/emotions/out", "out") == ["/test/codes:i"])
 
 
 @pytest.fixture(params=("simulated", "yarp"))

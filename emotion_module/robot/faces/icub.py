@@ -11,7 +11,6 @@ PARTS = ("leb", "reb", "mou")
 # Both stock files open the lids for this expression. The RFE file shuts them for neu, sad and sur.
 OPEN_LIDS, CLASSIC_OPEN_LIDS, CLASSIC_NEUTRAL_MOUTH, SMILES = "hap", "S70", "M08", ("M0B", "M01")
 CODE_SECONDS, GREETING_SECONDS = 1.0, 1.3
-MOST_CODES = 16  # that are waited out; another program may never stop sending
 START = "'emotionInterface --name {} --context faceExpressions --from {}'"
 
 
@@ -78,11 +77,6 @@ def _listening(network: Network, port: str, own_prefix: str) -> Iterator[Message
     with closing(network.open_message_input(own)) as codes:
         network.connect(source, own, "fast_tcp")
         yield codes
-        # emotionInterface can hang if it loses a reader while it writes, so its greeting must end.
-        for _ in range(MOST_CODES):
-            if not codes.read(GREETING_SECONDS):
-                break
-        network.disconnect(source, own)
 
 
 def _next_code(codes: MessageInput, part: str, seconds: float) -> str | None:
@@ -96,7 +90,9 @@ def _sends_classic_codes(network: Network, port: str, own_prefix: str) -> bool:
     with _listening(network, port, own_prefix) as codes:
         greeting = _next_code(codes, "M", GREETING_SECONDS)
         _next_code(codes, "S", CODE_SECONDS if greeting in SMILES else 0)
-        for part in PARTS:
-            network.call(port, ["set", part, NEUTRAL_FACE])
+        network.call(port, ["set", "mou", NEUTRAL_FACE])
         heard = greeting, _next_code(codes, "M", CODE_SECONDS)
+    # Only now, so that these also show it that its reader has gone.
+    for part in PARTS:
+        network.call(port, ["set", part, NEUTRAL_FACE])
     return SMILES[0] in heard or CLASSIC_NEUTRAL_MOUTH in heard

@@ -8,8 +8,8 @@ import yarp
 
 from emotion_module.robot.ports import Message, Vocab
 from emotion_module.robot.yarp.data import from_bottle, to_bottle
-from emotion_module.robot.yarp.ports import PEER_TIMEOUT
 
+PEER_TIMEOUT = 1.0
 ASKER = "admin"  # what YARP calls whoever asks
 
 
@@ -24,6 +24,11 @@ def ask(contact: Any, command: Message, how: Any = None) -> Message | None:
     reply, how = yarp.Bottle(), how or style("tcp", admin=True)
     answered = contact.isValid() and yarp.Network.write(contact, to_bottle(command), reply, how)
     return from_bottle(reply) if answered else None
+
+
+def peers_at(contact: Any, direction: str) -> list[str] | None:
+    names = ask(contact, [Vocab("list"), Vocab(direction)])
+    return None if names is None else [str(peer) for peer in names if peer != ASKER]
 
 
 def name_at(contact: Any) -> str | None:

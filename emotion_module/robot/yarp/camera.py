@@ -18,6 +18,7 @@ from emotion_module.robot.newest import NewestFrame
 from emotion_module.robot.pixels import FORMATS, decode
 from emotion_module.robot.ports import Frame
 from emotion_module.robot.yarp.data import envelope_of, from_bottle, rows_of, sender_of, vocab_text
+from emotion_module.robot.yarp.parting import hang_up, see_dropped
 
 MAX_MESSAGE_BYTES = 400 * 2**20
 UNKNOWN_SIZE = 2**63  # and above, which is what unix_stream reports
@@ -68,6 +69,8 @@ class YarpImageInput(NewestFrame):
         return self.port.getInputCount()
 
     def close(self) -> None:
+        for camera in hang_up(self.port):
+            see_dropped(yarp.Network.queryName(camera), "out", self.port.getName())
         self.port.close()
 
     def read(self, timeout: float) -> Frame | None:

@@ -16,12 +16,12 @@ import yarp
 from emotion_module.config.settings import PORT
 from emotion_module.core.threads import finish_within
 from emotion_module.errors import UserError
-from emotion_module.robot.ports import Address, Message, Responder, Vocab
-from emotion_module.robot.yarp.admin import ASKER, ask, is_listening, name_at, style
+from emotion_module.robot.ports import Address, Message, Responder
+from emotion_module.robot.yarp.admin import ask, is_listening, name_at, peers_at, style
 from emotion_module.robot.yarp.camera import YarpImageInput
 from emotion_module.robot.yarp.events import YarpEventOutput
+from emotion_module.robot.yarp.parting import drop, see_dropped
 from emotion_module.robot.yarp.ports import (
-    PEER_TIMEOUT,
     YarpCommandOutput,
     YarpImageOutput,
     YarpMessageInput,
@@ -37,6 +37,8 @@ SOCKET_NUMBERS = range(19_000, 20_000)
 
 class _Wrapper(Protocol):
     port: Any
+
+    def close(self) -> None: ...
 
 
 WrapperT = TypeVar("WrapperT", bound=_Wrapper)
@@ -119,7 +121,7 @@ class YarpNetwork:
         """Closes what is still open, and may wait on a frozen peer for ever."""
         while self._opened:
             name, wrapper = self._opened.popitem()
-            wrapper.port.close()
+            wrapper.close()
             # YARP leaves the name of a port that was given its number.
             if not self.exists(name):
                 yarp.Network.unregisterName(name)
@@ -136,9 +138,9 @@ class YarpNetwork:
         only give up their names.
         """
         self._is_leaving = True
-        plain = [w.port for w in self._opened.values() if isinstance(w.port, yarp.Port)]
+        plain = [w for w in self._opened.values() if isinstance(w.port, yarp.Port)]
         give_up = partial(self._give_up, {name: w.port.where() for name, w in self._opened.items()})
-        finish_within(LEAVE_SECONDS, [*(port.close for port in plain), give_up])
+        finish_within(LEAVE_SECONDS, [*(wrapper.close for wrapper in plain), give_up])
         _LEFT.append(self)
 
     def _give_up(self, contacts: dict[str, Any]) -> None:
@@ -163,8 +165,7 @@ class YarpNetwork:
         return (contact.getHost(), contact.getPort()) if contact.isValid() else None
 
     def peers_of(self, name: str, direction: str) -> list[str] | None:
-        names = ask(self._contact(name), [Vocab("list"), Vocab(direction)])
-        return None if names is None else [str(peer) for peer in names if peer != ASKER]
+        return peers_at(self._contact(name), direction)
 
     def call(self, name: str, command: Message) -> Message | None:
         return ask(self._contact(name), command, style("tcp", CALL_TIMEOUT)) or None
@@ -179,15 +180,11 @@ class YarpNetwork:
         return self.exists(source) and yarp.Network.isConnected(*ends, style(carrier))
 
     def disconnect(self, source: str, target: str) -> None:
-        ask(self._contact(source), [Vocab("del"), self._known_as(target)])
-        # The reader drops it once it has read what was sent. It must be told if the sender is
-        # frozen, or if it pulls the connection itself, as with mjpeg.
-        deadline, sender = self.now() + PEER_TIMEOUT / 2, self._known_as(source)
-        while sender in (self.peers_of(target, "in") or ()):
-            if self.now() > deadline:
-                ask(self._contact(target), [Vocab("del"), sender])
-                return
-            time.sleep(0.02)
+        near, far, direction = source, target, "in"
+        if target in self._full_names:
+            near, far, direction = target, source, "out"
+        drop(self._contact(near), self._known_as(far))
+        see_dropped(self._contact(far), direction, self._known_as(near))
 
     def stay_registered(self) -> None:
         if all(map(self.address_of, list(self._opened)[:1])):

@@ -9,6 +9,7 @@ import yarp
 from emotion_module.core.arrays import Image
 from emotion_module.robot.messages import for_people
 from emotion_module.robot.ports import FAIL, Message, Responder, Stamp
+from emotion_module.robot.yarp.admin import PEER_TIMEOUT
 from emotion_module.robot.yarp.data import (
     envelope_of,
     fill_bottle,
@@ -18,8 +19,8 @@ from emotion_module.robot.yarp.data import (
     set_envelope,
     to_bottle,
 )
+from emotion_module.robot.yarp.parting import hang_up
 
-PEER_TIMEOUT = 1.0
 MAX_QUEUED = 10_000
 YARP_RPC = "anon_rpc"  # what `yarp rpc` calls itself
 
@@ -125,6 +126,11 @@ class YarpMessageInput(YarpServer):
     def __init__(self) -> None:
         super().__init__(self._keep)
         self._messages: queue.Queue[tuple[Message, Stamp | None]] = queue.Queue()
+
+    def close(self) -> None:
+        """The senders find out at their next messages, which may come at any moment."""
+        hang_up(self.port)
+        super().close()
 
     def _keep(self, message: Message) -> Message:
         if self._messages.qsize() >= MAX_QUEUED:

@@ -1,0 +1,36 @@
+"""Ending a connection without wedging the other program.
+
+One that writes strictly, as emotionInterface and camCalib do, waits for ever if it is asked to drop
+a reader while a message is on its way. It comes to no harm when it finds the reader gone. So our
+end always goes first.
+"""
+
+import time
+from typing import Any
+
+from emotion_module.robot.ports import Vocab
+from emotion_module.robot.yarp.admin import ask, peers_at
+
+NOTICE_SECONDS = 0.4  # a camera needs two frames to find a reader gone
+POLL_SECONDS = 0.02
+
+
+def drop(contact: Any, peer: str) -> None:
+    ask(contact, [Vocab("del"), peer])
+
+
+def hang_up(port: Any) -> list[str]:
+    """On every named sender, which `close` would ask to stop. Returns who they were."""
+    senders = [name for name in peers_at(port.where(), "in") or () if name.startswith("/")]
+    for sender in senders:
+        drop(port.where(), sender)
+    return senders
+
+
+def see_dropped(contact: Any, direction: str, peer: str) -> None:
+    """Tells the far end only if it has not noticed: it is idle, or the carrier is udp or mjpeg."""
+    deadline = time.monotonic() + NOTICE_SECONDS
+    while peer in (peers_at(contact, direction) or ()):
+        if time.monotonic() > deadline:
+            return drop(contact, peer)
+        time.sleep(POLL_SECONDS)
