@@ -77,7 +77,9 @@ class Stage(ABC):
 
     def _is_linked(self) -> bool:
         status = dict(self.call("status") or [])
-        return status.get("face") == "connected" and status.get("camera") != "disconnected"
+        # The module counts the connection a moment before the camera does.
+        has_camera = status.get("camera") != "disconnected" and bool(self.camera.connections)
+        return has_camera and status.get("face") == "connected"
 
     def _connect_when_ready(self, source: str, target: str) -> None:
         self._wait_until(lambda: self.network.connect(source, target), f"{source} did not open")
