@@ -42,6 +42,9 @@ class DelayReader(yarp.PortReader):
             self.delays.append(1000 * (arrival - stamp.time))
         return True
 
+    def close(self) -> None:
+        self.port.close()
+
 
 class Module:
     """With default settings, a camera of its own and a reader, from the code in `checkout`."""

@@ -1,6 +1,5 @@
 """What the pipeline says about a frame."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -69,9 +68,7 @@ class Result:
     def attended_face(self) -> Face | None:
         return next((face for face in self.faces if face.id == self.attended), None)
 
-    def to_dict(
-        self, source: str, frame: int, time: float, of_face: Callable[[Face], Any] = Face.to_dict
-    ) -> dict[str, Any]:
+    def to_dict(self, source: str, frame: int, time: float) -> dict[str, Any]:
         """The record that `analyze` writes and `emotion:o` carries."""
         return {
             "source": source,
@@ -79,7 +76,7 @@ class Result:
             "time": round(time, 6),
             "attended": self.attended,
             "expression": self.expression,
-            "faces": [of_face(face) for face in self.faces],
+            "faces": [face.to_dict() for face in self.faces],
             "version": RESULT_VERSION,
             "events": self.events,
         }

@@ -1,6 +1,7 @@
 """What `doctor` checks. Each check returns what it found, or raises UserError with the remedy."""
 
 import os
+from itertools import chain
 
 from emotion_module.config.resolver import SHIPPED_MODELS
 from emotion_module.config.settings import Settings
@@ -80,8 +81,8 @@ def check_face(network: Network, settings: Settings) -> str:
 
 def _peer(network: Network, settings: Settings, key: str) -> str | None:
     names = peer_names(network, settings, key)
-    best_first = (*filter(network.exists, names), *filter(network.address_of, names), *names)
-    return next(iter(best_first), None)
+    best_first = chain(filter(network.exists, names), filter(network.address_of, names), names)
+    return next(best_first, None)
 
 
 def _prefix() -> str:

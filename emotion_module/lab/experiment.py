@@ -105,18 +105,21 @@ class Experiment:
         for _ in range(TRIES):
             if frame is not None:  # again, as a port that is still busy skips a message
                 self._camera.write(frame, stamp)
-            until = self._network.now() + SILENCE_SECONDS / TRIES
-            while (left := until - self._network.now()) > 0 and (
-                received := self._results.read(left)
-            ):
-                message, answered = received
-                if frame is None or (answered and answered.number == stamp.number):
-                    face = attended_face(message)
-                    return face["label"] if face else NO_FACE
+            if message := self._await_result(None if frame is None else stamp.number):
+                face = attended_face(message)
+                return face["label"] if face else NO_FACE
         raise UserError(
             f"{self._module} sent nothing for {SILENCE_SECONDS:g} s; try 'emotion-module "
             "doctor', then run this again to resume"
         )
+
+    def _await_result(self, frame_number: int | None) -> Message | None:
+        until = self._network.now() + SILENCE_SECONDS / TRIES
+        while (left := until - self._network.now()) > 0 and (received := self._results.read(left)):
+            message, stamp = received
+            if frame_number is None or (stamp and stamp.number == frame_number):
+                return message
+        return None
 
     def _discard_waiting(self) -> None:
         while self._results.read(0):

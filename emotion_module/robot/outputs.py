@@ -18,8 +18,7 @@ class Outputs:
         self._events = network.open_event_output(settings.port("events:o"))
         self._view = network.open_image_output(settings.port("image:o"))
         self.gaze = Gaze(network, settings.port("gaze:o"))
-        self._faces: dict[int, tuple[Face, Lasting]] = {}  # holding a face keeps its `id` its own
-        self._before = self._faces
+        self._last_sent: list[tuple[Face, Lasting]] = []
         self.since_last_frame: deque[Event] = deque(maxlen=MOST_CARRIED)
 
     def publish(
@@ -32,9 +31,11 @@ class Outputs:
         settings: Settings,
     ) -> None:
         if self._emotions.connections:
-            self._before, self._faces = self._faces, {}
-            record = result.to_dict(frame.sender, number, time, self._pairs_of)
-            record["events"] = [*self.since_last_frame, *result.events]
+            events = [*self.since_last_frame, *result.events]
+            faceless = Result([], result.attended, result.expression, events)
+            record = faceless.to_dict(frame.sender, number, time)
+            self._last_sent = [(face, self._pairs_of(face)) for face in result.faces]
+            record["faces"] = [pairs for _, pairs in self._last_sent]
             self._emotions.write(to_pairs(record), stamp)
         self.since_last_frame.clear()
         face = result.attended_face
@@ -44,9 +45,8 @@ class Outputs:
 
     def _pairs_of(self, face: Face) -> Lasting:
         """A face that was not read again is the same object as before."""
-        known = self._before.get(id(face)) or (face, Lasting(to_pairs(face.to_dict())))
-        self._faces[id(face)] = known
-        return known[1]
+        known = (pairs for sent, pairs in self._last_sent if sent is face)
+        return next(known, None) or Lasting(to_pairs(face.to_dict()))
 
     def announce(self, event: Event, time: float, stamp: Stamp | None) -> None:
         if self._events.connections:
