@@ -53,6 +53,10 @@ class Lab:
             self._lit[received[0][0][0]] = received[0][0]
         return tuple(map(self._lit.get, "LRM")) == CLASSIC[expression][:3]
 
+    def wait_for_code(self, code):
+        """Unlike `shows`, this cannot miss one that lasts only a moment."""
+        eventually(lambda: (received := self._codes.read(0)) and received[0] == [code])
+
     def call(self, *command, name="/emotionModule"):
         return self.network.call(f"{name}/rpc", list(command))
 

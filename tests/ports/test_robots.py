@@ -13,6 +13,7 @@ from support import DATA, eventually, missing, stage_for
 from emotion_module import Pipeline
 from emotion_module.config.settings import Settings
 from emotion_module.labels import EXPRESSIONS
+from emotion_module.robot.faces.icub import IcubFace
 from emotion_module.robot.ports import FAIL, OK, Stamp
 from emotion_module.sim.harness import Harness
 from emotion_module.sim.stage import CAMERA_PORT
@@ -102,16 +103,26 @@ def test_an_rfe_heads_lids_are_never_closed(lab):
     assert {code for code in heard if code[0] == "S"} == {"S10"}
 
 
-def test_the_module_listens_to_a_head_only_for_a_moment_and_corrects_its_greeting(lab):
+def test_the_module_corrects_the_greeting_that_it_causes_and_stops_listening(lab):
     lab.face()
-    eventually(lambda: lab.shows("hap"))
+    lab.wait_for_code("M0B")
     lab.module()
     lab.call("show", "sad")
-    eventually(lambda: lab.shows("sad"))
+    lab.wait_for_code("M38")
     lab.call("set", "eyelids", "true")
-    eventually(lambda: lab.shows("hap"))  # its greeting to the new reader
-    eventually(lambda: lab.shows("sad"))
+    lab.wait_for_code("M0B")
+    lab.wait_for_code("M38")
     eventually(lambda: lab.network.peers_of("/icub/face/emotions/out", "out") == ["/test/codes:i"])
+
+
+def test_a_head_is_sent_nothing_while_it_may_be_greeting(lab):
+    """That can hang emotionInterface, which greets within a second of a new reader."""
+    network, asked_at = lab.network, []
+    network.open_command_output("/head/out")
+    network.serve("/head/in", lambda _: asked_at.append(network.now()) or [OK])
+    start = network.now()
+    IcubFace().meet(network, "/head/in", "/me")
+    assert asked_at[0] - start > 1
 
 
 @pytest.fixture(params=("simulated", "yarp"))

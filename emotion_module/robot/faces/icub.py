@@ -1,15 +1,15 @@
 """iCub's LEDs and eyelids, through icub-main's emotionInterface."""
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 
 from emotion_module.errors import UserError
 from emotion_module.labels import NEUTRAL_FACE
-from emotion_module.robot.ports import OK, CommandOutput, MessageInput, Network, Stamp
+from emotion_module.robot.ports import OK, CommandOutput, Network, Stamp
 
 PARTS = ("leb", "reb", "mou")
 # Both stock files open the lids for this expression. The RFE file shuts them for neu, sad and sur.
-OPEN_LIDS, CLASSIC_OPEN_LIDS, CLASSIC_NEUTRAL_MOUTH, SMILES = "hap", "S70", "M08", ("M0B", "M01")
+OPEN_LIDS, CLASSIC_OPEN_LIDS = "hap", "S70"
+CLASSIC_MOUTHS = {"M0B", "M08"}  # smiling and neutral
 CODE_SECONDS, GREETING_SECONDS = 1.0, 1.3
 START = "'emotionInterface --name {} --context faceExpressions --from {}'"
 
@@ -36,9 +36,9 @@ class IcubFace:
         return True
 
     def meet(self, network: Network, port: str, own_prefix: str) -> None:
-        with _listening(network, port, own_prefix) as codes:
-            network.call(port, ["set", "eli", OPEN_LIDS])
-            self._is_classic = _next_code(codes, "S", CODE_SECONDS) == CLASSIC_OPEN_LIDS
+        self._is_classic = CLASSIC_OPEN_LIDS in _codes_for(
+            network, port, own_prefix, "eli", OPEN_LIDS
+        )
 
     def check(self, network: Network, port: str, own_prefix: str) -> str:
         name = port.removesuffix("/in")
@@ -70,29 +70,25 @@ class IcubFace:
         return f"{port} has loaded its expressions, and its codes are read"
 
 
-@contextmanager
-def _listening(network: Network, port: str, own_prefix: str) -> Iterator[MessageInput]:
-    """To the raw codes. emotionInterface greets any new reader with a smile."""
-    source, own = f"{port.removesuffix('/in')}/out", f"{own_prefix}/codes:i"
+def _codes_for(
+    network: Network, port: str, own_prefix: str, part: str, expression: str
+) -> set[str]:
+    """The raw codes of the smile that greets any new reader, and of one part that is then set."""
+    source, own, heard = f"{port.removesuffix('/in')}/out", f"{own_prefix}/codes:i", set()
     with closing(network.open_message_input(own)) as codes:
         network.connect(source, own, "fast_tcp")
-        yield codes
-
-
-def _next_code(codes: MessageInput, part: str, seconds: float) -> str | None:
-    while received := codes.read(seconds):
-        if (code := str(received[0][:1] and received[0][0])).startswith(part):
-            return code
-    return None
+        # A command that comes during the greeting can hang emotionInterface.
+        until = network.now() + GREETING_SECONDS
+        while (left := until - network.now()) > 0 and (received := codes.read(left)):
+            heard.update(map(str, received[0]))
+        network.call(port, ["set", part, expression])
+        if received := codes.read(CODE_SECONDS):
+            heard.update(map(str, received[0]))
+    return heard
 
 
 def _sends_classic_codes(network: Network, port: str, own_prefix: str) -> bool:
-    with _listening(network, port, own_prefix) as codes:
-        greeting = _next_code(codes, "M", GREETING_SECONDS)
-        _next_code(codes, "S", CODE_SECONDS if greeting in SMILES else 0)
-        network.call(port, ["set", "mou", NEUTRAL_FACE])
-        heard = greeting, _next_code(codes, "M", CODE_SECONDS)
-    # Only now, so that these also show it that its reader has gone.
-    for part in PARTS:
+    heard = _codes_for(network, port, own_prefix, "mou", NEUTRAL_FACE)
+    for part in PARTS:  # undoes the greeting, and shows it that its reader has gone
         network.call(port, ["set", part, NEUTRAL_FACE])
-    return SMILES[0] in heard or CLASSIC_NEUTRAL_MOUTH in heard
+    return bool(heard & CLASSIC_MOUTHS)
