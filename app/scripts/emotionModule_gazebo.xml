@@ -14,6 +14,8 @@
         <parameters>--name /icubSim/face/emotions --context faceExpressions --from emotions.ini</parameters>
         <node>localhost</node>
         <environment>YARP_CLOCK=</environment>
+        <!-- It can hang if it is stopped while the module is still setting a neutral face. -->
+        <ensure><wait when="stop">2</wait></ensure>
     </module>
     <module>
         <name>emotion-module</name>

@@ -18,6 +18,8 @@
         <name>emotionInterface</name>
         <parameters>--name /laptop/face/emotions --context faceExpressions --from emotions.ini</parameters>
         <node>localhost</node>
+        <!-- It can hang if it is stopped while the module is still setting a neutral face. -->
+        <ensure><wait when="stop">2</wait></ensure>
     </module>
     <module>
         <name>emotion-module</name>

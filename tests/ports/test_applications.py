@@ -12,6 +12,7 @@ from support import ROOT, changes, eventually
 
 from emotion_module.cli import camera, face, run
 from emotion_module.cli.options import Parser, settings_from
+from emotion_module.cli.program import GRACE_SECONDS
 from emotion_module.config.settings import FIELDS, Settings
 from emotion_module.display.led_codes import CLASSIC, LedState
 from emotion_module.display.robot_face import draw_robot_face
@@ -52,6 +53,8 @@ def test_an_application_uses_real_flags_and_ports(path, module_ports):
         words = shlex.split(module.findtext("parameters"))
         if module.findtext("name") != "emotion-module":
             assert "gazebo" not in path.stem or module.findtext("environment") == "YARP_CLOCK="
+            if module.findtext("name") == "emotionInterface":
+                assert float(module.findtext("ensure/wait[@when='stop']")) > GRACE_SECONDS
             name = words[words.index("--name") + 1]
             ports |= (
                 {name} if module.findtext("name") == "yarpview" else {f"{name}/in", f"{name}/out"}
