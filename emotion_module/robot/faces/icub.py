@@ -36,9 +36,8 @@ class IcubFace:
         return True
 
     def meet(self, network: Network, port: str, own_prefix: str) -> None:
-        self._is_classic = CLASSIC_OPEN_LIDS in _codes_for(
-            network, port, own_prefix, "eli", OPEN_LIDS
-        )
+        codes = _codes_for(network, port, own_prefix, "eli", OPEN_LIDS)
+        self._is_classic = CLASSIC_OPEN_LIDS in codes
 
     def check(self, network: Network, port: str, own_prefix: str) -> str:
         name = port.removesuffix("/in")
@@ -74,7 +73,8 @@ def _codes_for(
     network: Network, port: str, own_prefix: str, part: str, expression: str
 ) -> set[str]:
     """The raw codes of the smile that greets any new reader, and of one part that is then set."""
-    source, own, heard = f"{port.removesuffix('/in')}/out", f"{own_prefix}/codes:i", set()
+    source, own = f"{port.removesuffix('/in')}/out", f"{own_prefix}/codes:i"
+    heard: set[str] = set()
     with closing(network.open_message_input(own)) as codes:
         network.connect(source, own, "fast_tcp")
         # A command that comes during the greeting can hang emotionInterface.
