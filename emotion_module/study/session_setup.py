@@ -4,7 +4,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-KEYS = ("response", "mapping", "recognizer", "model", "units", "confidence", "baseline")
+from emotion_module.config.settings import FIELDS, GAIN_KEYS, MODULE_KEYS
+
+# Ports and folders may differ between computers, and each yoked participant has their own partner.
+MAY_DIFFER = MODULE_KEYS - {"face_type", "eyelids"} | {"yoke"}
+USUAL_GAINS = {f"gain_{unit}": 1.0 for unit in GAIN_KEYS.values()}
+KEYS = [key for key in (*FIELDS, *USUAL_GAINS) if key not in MAY_DIFFER]
 
 
 @dataclass(frozen=True)
@@ -14,7 +19,9 @@ class Setup:
 
     @classmethod
     def of_session(cls, about: Mapping[str, Any]) -> Self:
-        settings = about["settings"]
+        settings = {**USUAL_GAINS, **about["settings"]}
+        if settings.get("response") != "delayed":
+            settings.pop("delay", None)
         return cls({key: settings[key] for key in KEYS if key in settings}, about["sha256"])
 
     def unlike(self, usual: "Setup") -> Iterator[str]:

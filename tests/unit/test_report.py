@@ -116,6 +116,26 @@ def test_a_condition_is_mixed_by_a_files_content_and_not_by_its_place(cli, tmp_p
     assert page.count("it ran with") == 2
 
 
+@pytest.mark.parametrize(
+    ("response", "first", "second", "warned"),
+    [
+        ("delayed", {"delay": 1}, {"delay": 10}, "delay 10"),
+        ("live", {"delay": 1}, {"delay": 10}, None),
+        ("live", {"attention": "nearest"}, {"attention": "turns"}, "attention turns"),
+        ("live", {"gain_AU12": 2.0}, {}, "gain_AU12 1.0"),
+        ("live", {"eyelids": False}, {"eyelids": True}, "eyelids True"),
+        ("yoked", {"yoke": "P1", "camera": "/a"}, {"yoke": "P2", "camera": "/b"}, None),
+    ],
+)
+def test_a_condition_is_mixed_by_any_setting_that_counts(
+    cli, tmp_path, response, first, second, warned
+):
+    for name, settings in (("P1", first), ("P2", second)):
+        write_session(tmp_path, name, "a", SCRIPT[:2], response=response, **settings)
+    status, _, messages = cli("report", tmp_path, "--output", tmp_path / "out")
+    assert status == 0 and re.findall("it ran with (.*)", messages) == [warned] * bool(warned)
+
+
 def test_conditions_average_each_person_first(cli, tmp_path):
     for name, condition, seconds in (("Zoé", "a", 1), ("ZOE\u0301", "A", 3), ("Bo", "a", 4)):
         script = [(seconds, "neu", [person("happiness")]), (5 - seconds, "neu", [person()])]
