@@ -44,3 +44,13 @@ def test_a_camera_that_cannot_notice_is_told(lab, how, carrier):
     eventually(lambda: reader.connections)
     reader.close() if how == "close" else network.disconnect("/cam", "/eye")
     eventually(lambda: not camera.connections and not reader.connections)
+
+
+def test_a_camera_with_no_connection_to_lose_is_told_at_once(lab, monkeypatch):
+    """Or a module that must end in time would leave it sending."""
+    monkeypatch.setattr("emotion_module.robot.yarp.parting.NOTICE_SECONDS", 2 * DEADLINE)
+    camera, reader = lab.network.open_image_output("/cam"), lab.network.open_image_input("/eye")
+    assert lab.network.connect("/cam", "/eye", "udp")
+    eventually(lambda: reader.connections)
+    parting = in_background(reader.close)
+    eventually(lambda: not parting.is_alive() and not camera.connections)

@@ -31,13 +31,18 @@ def peers_at(contact: Any, direction: str) -> list[str] | None:
     return None if names is None else [str(peer) for peer in names if peer != ASKER]
 
 
+def connection_at(contact: Any, sender: str) -> dict[str, Any]:
+    """How the port describes its connection from that sender: `to`, `carrier` and so on."""
+    reply = ask(contact, [Vocab("list"), Vocab("in"), sender]) or []
+    return dict(item for item in reply if isinstance(item, list) and len(item) == 2)
+
+
 def name_at(contact: Any) -> str | None:
     """What the port there calls itself, since a dead program's address may have passed on.
 
     It describes the connection that asks. `prop get` would have it start a shell.
     """
-    reply = ask(contact, [Vocab("list"), Vocab("in"), ASKER]) or []
-    return next((item[1] for item in reply if isinstance(item, list) and item[:1] == ["to"]), None)
+    return connection_at(contact, ASKER).get("to")
 
 
 def is_listening(contact: Any) -> bool:

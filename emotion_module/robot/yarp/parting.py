@@ -9,7 +9,7 @@ import time
 from typing import Any
 
 from emotion_module.robot.ports import Vocab
-from emotion_module.robot.yarp.admin import ask, peers_at
+from emotion_module.robot.yarp.admin import ask, connection_at, peers_at
 
 NOTICE_SECONDS = 0.4  # a camera needs two frames to find a reader gone
 POLL_SECONDS = 0.02
@@ -20,10 +20,15 @@ def drop(contact: Any, peer: str) -> None:
 
 
 def hang_up(port: Any) -> list[str]:
-    """On every named sender, which `close` would ask to stop. Returns who they were."""
-    senders = [name for name in peers_at(port.where(), "in") or () if name.startswith("/")]
+    """On the named senders, whom `close` would ask to stop. Returns who they were.
+
+    One on udp could never notice, so it is left to be asked.
+    """
+    own = port.where()
+    named = (name for name in peers_at(own, "in") or () if name.startswith("/"))
+    senders = [name for name in named if "connectionless" not in connection_at(own, name)]
     for sender in senders:
-        drop(port.where(), sender)
+        drop(own, sender)
     return senders
 
 
