@@ -45,7 +45,7 @@ class Lab:
     def watch_leds(self):
         self._codes = self._codes or self.network.open_message_input("/test/codes:i")
         self._lit = {}
-        eventually(lambda: self.network.connect(f"{FACE_NAME}/out", "/test/codes:i"))
+        eventually(lambda: self.network.connect(f"{FACE_NAME}/out", "/test/codes:i", "fast_tcp"))
 
     def shows(self, expression):
         """Whether emotionInterface's last brow and mouth codes are this expression's."""

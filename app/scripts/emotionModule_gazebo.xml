@@ -48,7 +48,7 @@
     <connection>
         <from>/icubSim/face/emotions/out</from>
         <to>/emotionFace/raw:i</to>
-        <protocol>tcp</protocol>
+        <protocol>fast_tcp</protocol>
     </connection>
     <connection>
         <from>/emotionModule/image:o</from>

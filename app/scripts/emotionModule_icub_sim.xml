@@ -44,12 +44,12 @@
     <connection>
         <from>/icubSim/face/emotions/out</from>
         <to>/emotionFace/raw:i</to>
-        <protocol>tcp</protocol>
+        <protocol>fast_tcp</protocol>
     </connection>
     <connection>
         <from>/icubSim/face/emotions/out</from>
         <to>/icubSim/face/raw/in</to>
-        <protocol>tcp</protocol>
+        <protocol>fast_tcp</protocol>
     </connection>
     <connection>
         <from>/emotionModule/image:o</from>

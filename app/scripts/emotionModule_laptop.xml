@@ -50,7 +50,7 @@
     <connection>
         <from>/laptop/face/emotions/out</from>
         <to>/emotionFace/raw:i</to>
-        <protocol>tcp</protocol>
+        <protocol>fast_tcp</protocol>
     </connection>
     <connection>
         <from>/emotionModule/image:o</from>

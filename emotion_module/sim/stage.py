@@ -82,7 +82,9 @@ class Stage(ABC):
         return has_camera and status.get("face") == "connected"
 
     def _connect_when_ready(self, source: str, target: str) -> None:
-        self._wait_until(lambda: self.network.connect(source, target), f"{source} did not open")
+        self._wait_until(
+            lambda: self.network.connect(source, target, "fast_tcp"), f"{source} did not open"
+        )
 
     def _wait_until(self, condition: Callable[[], bool], failure: str) -> None:
         deadline = self.network.now() + READY_SECONDS

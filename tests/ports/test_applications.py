@@ -71,6 +71,7 @@ def test_an_application_uses_real_flags_and_ports(path, module_ports):
     own |= {(settings.port("face:o"), face) for face in faces}
     assert len(own & routes) == 2 and {end for route in routes - own for end in route} <= ports
     assert "gaze" not in str(routes)
+    assert {protocol.text for protocol in application.iter("protocol")} == {"fast_tcp"}
 
 
 def test_a_video_through_yarpdev_leaves_emotion_interface_as_raw_codes(lab, clip):
@@ -129,7 +130,9 @@ def test_the_virtual_face_answers_a_camera_under_gazebos_name(lab, woman, head, 
     virtual = lab.program("face", "--head", head)
     lab.module("--camera", gazebo)
     view = lab.network.open_image_input("/test/view:i")
-    eventually(lambda: lab.network.connect("/icub/face/emotions/out", "/emotionFace/raw:i"))
+    eventually(
+        lambda: lab.network.connect("/icub/face/emotions/out", "/emotionFace/raw:i", "fast_tcp")
+    )
     eventually(lambda: lab.network.connect("/emotionFace/image:o", "/test/view:i"))
     angry = draw_robot_face(LedState(*(int(code[1:], 16) for code in CLASSIC["ang"][:3])))
     eventually(lambda: (frame := view.read(1)) and np.array_equal(frame.image, angry))

@@ -13,7 +13,7 @@ from support import DATA, eventually, missing, stage_for
 from emotion_module import Pipeline
 from emotion_module.config.settings import Settings
 from emotion_module.labels import EXPRESSIONS
-from emotion_module.robot.faces.icub import IcubFace
+from emotion_module.robot.faces.icub import GREETING_SECONDS, IcubFace
 from emotion_module.robot.ports import FAIL, OK, Stamp
 from emotion_module.sim.harness import Harness
 from emotion_module.sim.stage import CAMERA_PORT
@@ -90,7 +90,7 @@ def test_a_controller_gets_nothing_until_it_has_answered(woman):
 def test_an_rfe_heads_lids_are_never_closed(lab):
     lab.face("emotions_rfe.ini", watched=False)
     codes, heard = lab.network.open_message_input("/test/raw:i"), []
-    eventually(lambda: lab.network.connect("/icub/face/emotions/out", "/test/raw:i"))
+    eventually(lambda: lab.network.connect("/icub/face/emotions/out", "/test/raw:i", "fast_tcp"))
     module = lab.module("--eyelids")
     for number, expression in [*enumerate(("neu", "hap", "sad", "sur", "ang")), (7, "cun")]:
         lab.call("show", expression)
@@ -182,6 +182,11 @@ def test_doctor_on_a_head_that_is_wired_wrongly_and_a_frozen_camera(lab, woman):
 
     camera = lab.network.open_image_output(CAMERA_PORT)
     lab.face(watched=False)
+    virtual, codes = lab.program("face"), ("/icub/face/emotions/out", "/emotionFace/raw:i")
+    eventually(lambda: lab.network.connect(*codes, "fast_tcp"))
+    time.sleep(GREETING_SECONDS)
+    virtual.terminate()  # emotionInterface still lists it
+    virtual.wait()
     output = doctor("--carrier", "mjpeg")
     assert (
         "over mjpeg, but is frozen" in output and "/icub/face/emotions/out goes nowhere" in output

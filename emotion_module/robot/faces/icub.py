@@ -56,7 +56,11 @@ class IcubFace:
         head = name.removesuffix("/emotions")
         # Only an RFE head has a motor board for its lids.
         has_board = any(network.exists(f"{head}/{end}") for end in ("rpc:i", "state:o"))
-        if has_board and _sends_classic_codes(network, port, own_prefix):
+        codes = _codes_for(network, port, own_prefix, "mou", NEUTRAL_FACE) if has_board else set()
+        # This undoes the greeting, and it learns only by writing which readers have gone.
+        for part in PARTS:
+            network.call(port, ["set", part, NEUTRAL_FACE])
+        if codes & CLASSIC_MOUTHS:
             raise UserError(
                 f"{head} is an RFE head, whose mouth ignores the classic emotions.ini; restart "
                 f"emotionInterface with {START.format(name, 'emotions_rfe.ini')}"
@@ -85,10 +89,3 @@ def _codes_for(
         if received := codes.read(CODE_SECONDS):
             heard.update(map(str, received[0]))
     return heard
-
-
-def _sends_classic_codes(network: Network, port: str, own_prefix: str) -> bool:
-    heard = _codes_for(network, port, own_prefix, "mou", NEUTRAL_FACE)
-    for part in PARTS:  # undoes the greeting, and shows it that its reader has gone
-        network.call(port, ["set", part, NEUTRAL_FACE])
-    return bool(heard & CLASSIC_MOUTHS)
