@@ -37,6 +37,14 @@ def parse(command, words):
     return parser.parse_words(words)
 
 
+def watch_virtual_face(lab, *expressions):
+    view = lab.network.open_image_input("/test/view:i")
+    eventually(lambda: lab.network.connect("/emotionFace/image:o", "/test/view:i"))
+    for expression in expressions:
+        drawn = draw_robot_face(LedState(*(int(code[1:], 16) for code in CLASSIC[expression][:3])))
+        eventually(lambda d=drawn: (frame := view.read(1)) and np.array_equal(frame.image, d))
+
+
 def test_the_manifest_has_the_real_ports_and_settings(module_ports):
     manifest = ElementTree.parse(ROOT / "app" / "modules" / "emotion-module.xml")
     assert {port.text for port in manifest.iter("port")} == module_ports
@@ -112,7 +120,7 @@ def test_cmake_installs_and_yarpmanager_runs_the_laptop_application(
                 print(f"connect {number}", file=console.stdin, flush=True)
                 eventually(lambda route=route: lab.network.is_connected(*route))
             assert lab.call("get", "linger") == [2.5]
-            eventually(lambda: lab.status()["faces"] == 1)
+            watch_virtual_face(lab, "hap", "ang")  # emotionInterface's greeting, and her frown
             print("stop", file=console.stdin, flush=True)
             ends = [end for route in routes for end in route[:2]]
             eventually(lambda: not any(map(lab.network.is_taken, ends)))
@@ -129,13 +137,10 @@ def test_the_virtual_face_answers_a_camera_under_gazebos_name(lab, woman, head, 
     lab.camera(woman["sad"], gazebo)
     virtual = lab.program("face", "--head", head)
     lab.module("--camera", gazebo)
-    view = lab.network.open_image_input("/test/view:i")
     eventually(
         lambda: lab.network.connect("/icub/face/emotions/out", "/emotionFace/raw:i", "fast_tcp")
     )
-    eventually(lambda: lab.network.connect("/emotionFace/image:o", "/test/view:i"))
-    angry = draw_robot_face(LedState(*(int(code[1:], 16) for code in CLASSIC["ang"][:3])))
-    eventually(lambda: (frame := view.read(1)) and np.array_equal(frame.image, angry))
+    watch_virtual_face(lab, "ang")
     virtual.terminate()
     assert lab.finish(virtual)[0] == 0
 
