@@ -7,7 +7,7 @@ from typing import Any, Self
 from emotion_module.config.settings import FIELDS, GAIN_KEYS, MODULE_KEYS
 
 # Ports and folders may differ between computers, and each yoked participant has their own partner.
-MAY_DIFFER = MODULE_KEYS - {"face_type", "eyelids"} | {"yoke"}
+MAY_DIFFER = (MODULE_KEYS - {"face_type", "eyelids"}) | {"yoke"}
 USUAL_GAINS = {f"gain_{unit}": 1.0 for unit in GAIN_KEYS.values()}
 KEYS = [key for key in (*FIELDS, *USUAL_GAINS) if key not in MAY_DIFFER]
 
