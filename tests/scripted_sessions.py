@@ -11,7 +11,9 @@ def person(emotion="neutral", identity=1, **values):
     return Face(valence, id=identity, box=(0, 0, 9, 9), label=label, emotion=emotion, **values)
 
 
-def write_session(folder, participant, condition, script, fps=10, marks=(), sha256=(), **settings):
+def write_session(
+    folder, participant, condition, script, fps=10, marks=(), sha256=(), sets=(), **settings
+):
     """`script` has stretches: seconds, the robot's face, and the faces or None for no frames."""
     session = SessionLog(
         folder, participant, condition, {"settings": settings, "sha256": dict(sha256)}
@@ -23,6 +25,8 @@ def write_session(folder, participant, condition, script, fps=10, marks=(), sha2
     session.begin(100)
     session.add_event(when(0), {"event": "session", "state": "started", "expression": "neu"})
     session.add_event(when(0), {"event": "face", "state": "connected"})
+    for key, value in sets:
+        session.add_event(when(0), {"event": "setting", "key": key, "value": value})
     frame, shown = 0, "neu"
     for seconds, expression, faces in script:
         if expression != shown:

@@ -108,7 +108,7 @@ def _read_session(folder: Path) -> Recording:
         sum(end - start for start, end, state in face if state.lower() == "connected"),
         sum(end - start for start, end, expression in held if expression.lower() != "auto"),
         any(state.lower() == "stopped" for _, state in cells("session", "state")),
-        Setup.of_session(about),
+        Setup.of_session(about, events),
     )
 
 

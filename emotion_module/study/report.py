@@ -107,6 +107,8 @@ def _cell(value: object) -> object:
 def _doubts(row: Row, setup: Setup, usual: Setup) -> Iterator[str]:
     if row["condition"] and (own := list(setup.unlike(usual))):
         yield f"unlike its condition's first session, it ran with {', '.join(own)}"
+    if later := [f"{key} {value}" for key, value in setup.set_later.items()]:
+        yield f"settings were changed during it, to {', '.join(later)}"
     if (held := row["face_held"] or 0) > WORTH_A_NOTE:
         yield f"the robot's face was held by 'show' for {held:.0%} of it"
     if row["complete"] == 0:

@@ -1,10 +1,11 @@
-"""The settings at a session's start that change what is measured or shown."""
+"""A session's settings that change what is measured or shown."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
 from emotion_module.config.settings import FIELDS, GAIN_KEYS, MODULE_KEYS
+from emotion_module.config.stored_session import StoredEvent
 
 # Ports and folders may differ between computers, and each yoked participant has their own partner.
 MAY_DIFFER = (MODULE_KEYS - {"face_type", "eyelids"}) | {"yoke"}
@@ -14,15 +15,22 @@ KEYS = [key for key in (*FIELDS, *USUAL_GAINS) if key not in MAY_DIFFER]
 
 @dataclass(frozen=True)
 class Setup:
-    settings: Mapping[str, Any] = field(default_factory=dict)
+    settings: Mapping[str, Any] = field(default_factory=dict)  # at the start
     sha256: Mapping[str, Any] = field(default_factory=dict)  # of the files that were open
+    set_later: Mapping[str, str] = field(default_factory=dict)  # with the last value of each
 
     @classmethod
-    def of_session(cls, about: Mapping[str, Any]) -> Self:
+    def of_session(cls, about: Mapping[str, Any], events: Sequence[StoredEvent]) -> Self:
         settings = {**USUAL_GAINS, **about["settings"]}
         if settings.get("response") != "delayed":
             settings.pop("delay", None)
-        return cls({key: settings[key] for key in KEYS if key in settings}, about["sha256"])
+        sets = (event.cells for event in events if event.event == "setting")
+        values = {cells.get("key", "").lower(): cells.get("value", "") for cells in sets}
+        return cls(
+            {key: settings[key] for key in KEYS if key in settings},
+            about["sha256"],
+            {key: values[key.lower()] for key in KEYS if key.lower() in values},
+        )
 
     def unlike(self, usual: "Setup") -> Iterator[str]:
         """A file is known by its content, as each computer has it in another place."""

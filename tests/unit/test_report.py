@@ -136,6 +136,13 @@ def test_a_condition_is_mixed_by_any_setting_that_counts(
     assert status == 0 and re.findall("it ran with (.*)", messages) == [warned] * bool(warned)
 
 
+def test_a_setting_that_was_changed_during_a_session_is_pointed_out(cli, tmp_path):
+    sets = [("delay", 2), ("camera", "/b"), ("gain_au12", 2), ("attend", 1), ("delay", 1)]
+    write_session(tmp_path, "P1", "a", SCRIPT[:2], sets=sets, response="delayed", delay=3)
+    messages = cli("report", tmp_path, "--output", tmp_path / "out")[2]
+    assert re.findall("changed during it, to (.*)", messages) == ["delay 1, gain_AU12 2"]
+
+
 def test_conditions_average_each_person_first(cli, tmp_path):
     for name, condition, seconds in (("Zoé", "a", 1), ("ZOE\u0301", "A", 3), ("Bo", "a", 4)):
         script = [(seconds, "neu", [person("happiness")]), (5 - seconds, "neu", [person()])]
