@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from support import DEADLINE, eventually
+from support import DEADLINE, TRIES, eventually
 
 from emotion_module.core.threads import in_background
 
@@ -46,11 +46,10 @@ def test_a_camera_that_cannot_notice_is_told(lab, how, carrier):
     eventually(lambda: not camera.connections and not reader.connections)
 
 
-def test_a_camera_with_no_connection_to_lose_is_told_at_once(lab, monkeypatch):
-    """Or a module that must end in time would leave it sending."""
-    monkeypatch.setattr("emotion_module.robot.yarp.parting.NOTICE_SECONDS", 2 * DEADLINE)
-    camera, reader = lab.network.open_image_output("/cam"), lab.network.open_image_input("/eye")
-    assert lab.network.connect("/cam", "/eye", "udp")
-    eventually(lambda: reader.connections)
-    parting = in_background(reader.close)
-    eventually(lambda: not parting.is_alive() and not camera.connections)
+def test_a_camera_on_udp_stops_sending_to_a_module_that_has_quit(lab, woman):
+    lab.camera(woman["sad"][::8, ::8], "/cam")
+    for _ in range(TRIES):
+        module = lab.module("--camera", "/cam", "--carrier", "udp")
+        lab.wait_for_frames()
+        lab.call("quit")
+        assert lab.finish(module)[0] == 0 and lab.network.peers_of("/cam", "out") == []

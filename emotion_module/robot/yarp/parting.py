@@ -2,11 +2,13 @@
 
 One that writes strictly, as emotionInterface and camCalib do, waits for ever if it is asked to drop
 a reader while a message is on its way. It comes to no harm when it finds the reader gone. So our
-end always goes first.
+end goes first.
 """
 
 import time
 from typing import Any
+
+import yarp
 
 from emotion_module.robot.ports import Vocab
 from emotion_module.robot.yarp.admin import ask, connection_at, peers_at
@@ -20,15 +22,14 @@ def drop(contact: Any, peer: str) -> None:
 
 
 def hang_up(port: Any) -> list[str]:
-    """On the named senders, whom `close` would ask to stop. Returns who they were.
-
-    One on udp could never notice, so it is left to be asked.
-    """
+    """On the named senders, whom `close` would ask to stop. Returns who they were."""
     own = port.where()
-    named = (name for name in peers_at(own, "in") or () if name.startswith("/"))
-    senders = [name for name in named if "connectionless" not in connection_at(own, name)]
+    senders = [name for name in peers_at(own, "in") or () if name.startswith("/")]
     for sender in senders:
-        drop(own, sender)
+        if "connectionless" in connection_at(own, sender):  # so it could never notice
+            drop(yarp.Network.queryName(sender), port.getName())
+        else:
+            drop(own, sender)
     return senders
 
 
