@@ -68,7 +68,7 @@ class IcubFace:
         if network.peers_of(f"{name}/out", "out") == []:
             raise UserError(
                 f"{name}/out goes nowhere, so no LED changes; run 'yarp connect {name}/out "
-                f"{head}/raw/in', or connect it to 'emotion-module face'"
+                f"{head}/raw/in fast_tcp', or the same to the virtual face's /emotionFace/raw:i"
             )
         return f"{port} has loaded its expressions, and its codes are read"
 
