@@ -40,6 +40,9 @@ class Lab:
         eventually(lambda: self.network.exists(f"{FACE_NAME}/in"))
         if watched:
             self.watch_leds()
+            # A module that starts now would send during the greeting, which can hang it.
+            if not self.network.exists("/emotionModule/rpc"):
+                eventually(lambda: self.shows("hap") and "S" in self._lit)
         return self._children[-1]
 
     def watch_leds(self):

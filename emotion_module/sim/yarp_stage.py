@@ -6,6 +6,7 @@ import time
 
 from emotion_module.config.settings import Settings
 from emotion_module.errors import UserError
+from emotion_module.robot.faces.icub import GREETING_SECONDS
 from emotion_module.robot.yarp.network import YarpNetwork
 from emotion_module.sim.private_yarp import PrivateYarp
 from emotion_module.sim.stage import FACE_NAME, Stage
@@ -54,4 +55,6 @@ class YarpStage(Stage):
         self.face = start_emotion_interface(self._private)
 
     def _start_module(self) -> None:
+        if self.face:  # its greeting is due just as the module's first commands would be
+            time.sleep(GREETING_SECONDS)
         self.module = start_module(self._private, self.settings)

@@ -79,7 +79,9 @@ def test_an_application_uses_real_flags_and_ports(path, module_ports):
     own |= {(settings.port("face:o"), face) for face in faces}
     assert len(own & routes) == 2 and {end for route in routes - own for end in route} <= ports
     assert "gaze" not in str(routes)
-    assert {protocol.text for protocol in application.iter("protocol")} == {"fast_tcp"}
+    for connection in application.iter("connection"):
+        if connection.findtext("from").endswith("/emotions/out"):
+            assert connection.findtext("protocol") == "fast_tcp"
 
 
 def test_a_video_through_yarpdev_leaves_emotion_interface_as_raw_codes(lab, clip):

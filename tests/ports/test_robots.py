@@ -91,6 +91,8 @@ def test_an_rfe_heads_lids_are_never_closed(lab):
     lab.face("emotions_rfe.ini", watched=False)
     codes, heard = lab.network.open_message_input("/test/raw:i"), []
     eventually(lambda: lab.network.connect("/icub/face/emotions/out", "/test/raw:i", "fast_tcp"))
+    while "S10" not in heard:  # the end of its greeting
+        heard += codes.read(30)[0]
     module = lab.module("--eyelids")
     for number, expression in [*enumerate(("neu", "hap", "sad", "sur", "ang")), (7, "cun")]:
         lab.call("show", expression)
@@ -105,7 +107,6 @@ def test_an_rfe_heads_lids_are_never_closed(lab):
 
 def test_the_module_corrects_the_greeting_that_it_causes_and_stops_listening(lab):
     lab.face()
-    lab.wait_for_code("M0B")
     lab.module()
     lab.call("show", "sad")
     lab.wait_for_code("M38")
